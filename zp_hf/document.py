@@ -1,0 +1,213 @@
+"""The domain model. Gold data and predictions are the same `Document`.
+
+Offsets are string indices into the unchanged text, end exclusive. A layer that was not annotated or not predicted is
+`None`; an empty list means "none here".
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
+from itertools import pairwise
+from typing import Any, Self
+
+from zp_hf.errors import ZpError
+from zp_hf.labels import PronounType, Role, ZeroPronoun
+
+
+class PredicateKind(StrEnum):
+    """The part of speech that heads a clause."""
+
+    VERB = "verb"
+    I_ADJECTIVE = "i-adjective"
+    NA_ADJECTIVE = "na-adjective"
+    NOMINAL = "nominal"
+
+
+class Case(StrEnum):
+    """The case of an argument."""
+
+    NOMINATIVE = "ガ"
+    ACCUSATIVE = "ヲ"
+    DATIVE = "ニ"
+    SECOND_NOMINATIVE = "ガ２"
+
+
+class Exophor(StrEnum):
+    """A referent that the text does not mention."""
+
+    AUTHOR = "author"
+    READER = "reader"
+    UNSPECIFIED = "unspecified"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The characters `text[start:end]`."""
+
+    start: int
+    end: int
+
+    def shift(self, by: int) -> Self:
+        """Move the span, and all that it holds, `by` characters to the right."""
+        return replace(self, start=self.start + by, end=self.end + by)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence(Span):
+    """A sentence, with the ID that its corpus gives it."""
+
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """What fills one case of a predicate: a span of the text, or an exophor."""
+
+    case: Case
+    omitted: bool
+    start: int | None = None
+    end: int | None = None
+    text: str | None = None
+    exophor: Exophor | None = None
+    score: float | None = None
+
+    def shift(self, by: int) -> Self:
+        """Move the argument `by` characters to the right."""
+        if self.start is None or self.end is None:
+            return self
+        return replace(self, start=self.start + by, end=self.end + by)
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate(Span):
+    """The head word of a clause, and what the clause leaves out."""
+
+    text: str
+    clause: Span | None = None
+    zero_pronouns: list[ZeroPronoun] | None = None
+    arguments: list[Argument] | None = None
+    kind: PredicateKind | None = None
+
+    def shift(self, by: int) -> Self:
+        return replace(
+            self,
+            start=self.start + by,
+            end=self.end + by,
+            clause=self.clause and self.clause.shift(by),
+            arguments=self.arguments and [argument.shift(by) for argument in self.arguments],
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text with its sentences and predicates, each in the order of the text."""
+
+    id: str | None
+    text: str
+    sentences: list[Sentence] = field(default_factory=list)
+    predicates: list[Predicate] = field(default_factory=list)
+
+    @classmethod
+    def join(cls, id: str | None, parts: Iterable[Document]) -> Self:
+        """Put documents end to end."""
+        texts: list[str] = []
+        sentences: list[Sentence] = []
+        predicates: list[Predicate] = []
+        offset = 0
+        for part in parts:
+            texts.append(part.text)
+            sentences += (sentence.shift(offset) for sentence in part.sentences)
+            predicates += (predicate.shift(offset) for predicate in part.predicates)
+            offset += len(part.text)
+        return cls(id, "".join(texts), sentences, predicates)
+
+    def by_sentence(self) -> list[tuple[Sentence, list[Predicate]]]:
+        """Pair each sentence with the predicates that start in it."""
+        starts = [sentence.start for sentence in self.sentences]
+        groups: list[tuple[Sentence, list[Predicate]]] = [(sentence, []) for sentence in self.sentences]
+        for predicate in self.predicates:
+            groups[bisect_right(starts, predicate.start) - 1][1].append(predicate)
+        return groups
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the JSON form. A sentence's `id` and a predicate's `kind` stand in it only where they are known."""
+        data = asdict(self, dict_factory=_plain_dict)
+        for layer, key in (("sentences", "id"), ("predicates", "kind")):
+            for item in data[layer]:
+                if item[key] is None:
+                    del item[key]
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Read the JSON form, and check every span against the text."""
+        try:
+            document = cls(
+                data.get("id"),
+                data["text"],
+                [Sentence(**sentence) for sentence in data["sentences"]],
+                [_read_predicate(**predicate) for predicate in data["predicates"]],
+            )
+            document.check()
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"the field {error} is missing" if isinstance(error, KeyError) else error
+            remedy = "" if isinstance(error, ZpError) else ". Correct the field."
+            raise ZpError(f"document {data.get('id')!r}: {cause}{remedy}") from None
+        return document
+
+    def check(self) -> None:
+        """Raise `ZpError` unless each span lies in the text and spells its `text`, and each predicate in a sentence."""
+        for before, sentence in zip([Sentence(0, 0), *self.sentences], self.sentences, strict=False):
+            self._check_span("sentence", sentence.start, sentence.end)
+            if sentence.start < before.end:
+                raise ZpError(f"the sentence at {sentence.start}:{sentence.end} is out of order. Correct its offsets.")
+        for first, second in pairwise(self.predicates):
+            if second.start < first.start:
+                raise ZpError(f"the predicate at {second.start}:{second.end} is out of order. Sort the predicates.")
+        starts = [sentence.start for sentence in self.sentences]
+        for predicate in self.predicates:
+            self._check_span("predicate", predicate.start, predicate.end, predicate.text)
+            index = bisect_right(starts, predicate.start) - 1
+            if index < 0 or predicate.end > self.sentences[index].end:
+                raise ZpError(f"the predicate at {predicate.start}:{predicate.end} is in no one sentence. Correct it.")
+            if predicate.clause:
+                self._check_span("clause", predicate.clause.start, predicate.clause.end)
+            for argument in predicate.arguments or []:
+                if argument.exophor is None:
+                    self._check_span("argument", argument.start, argument.end, argument.text)
+
+    def _check_span(self, name: str, start: int | None, end: int | None, text: str | None = None) -> None:
+        if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(self.text)):
+            raise ZpError(f"the {name} at {start}:{end} is no span of the {len(self.text)}-character text. Correct it.")
+        if text is not None and self.text[start:end] != text:
+            raise ZpError(
+                f"the {name} at {start}:{end} is {self.text[start:end]!r}, not {text!r}. Correct its offsets."
+            )
+
+
+def _plain_dict(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value.value if isinstance(value, StrEnum) else value for key, value in items}
+
+
+def _read_predicate(
+    clause: Mapping[str, int] | None = None,
+    zero_pronouns: list[Any] | None = None,
+    arguments: list[Any] | None = None,
+    kind: str | None = None,
+    **span: Any,
+) -> Predicate:
+    return Predicate(
+        **span,
+        clause=None if clause is None else Span(**clause),
+        zero_pronouns=zero_pronouns
+        and [ZeroPronoun(**z | {"type": PronounType(z["type"]), "role": Role(z["role"])}) for z in zero_pronouns],
+        arguments=arguments
+        and [
+            Argument(**a | {"case": Case(a["case"]), "exophor": a.get("exophor") and Exophor(a["exophor"])})
+            for a in arguments
+        ],
+        kind=None if kind is None else PredicateKind(kind),
+    )
