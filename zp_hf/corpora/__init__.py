@@ -1,0 +1,1 @@
+"""Corpus files to Documents to dataset rows. Nothing here imports torch."""

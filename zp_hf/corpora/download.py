@@ -1,0 +1,80 @@
+"""Fetch a public corpus at its pinned commit, and check it."""
+
+import http.client
+import os
+import tempfile
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+from zp_hf.corpora.sources import MAX_SOURCE_BYTES, SourceFile, Wanted, digest, read_source
+from zp_hf.errors import ZpError
+
+ATTEMPTS = 3
+TIMEOUT_SECONDS = 30
+
+
+def cache_folder() -> Path:
+    """Where downloads and prepared datasets are kept: `ZP_HF_CACHE`, or else `~/.cache/zp_hf`."""
+    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "zp_hf")
+    return Path(os.environ.get("ZP_HF_CACHE") or default).expanduser().absolute()
+
+
+@dataclass(frozen=True)
+class PinnedCorpus:
+    """A GitHub repository at one commit.
+
+    `digest` covers the data files, not the archive, because GitHub does not promise the same archive bytes twice.
+    """
+
+    repository_url: str
+    commit: str
+    digest: str
+    wanted: Wanted
+
+    @property
+    def url(self) -> str:
+        return f"{self.repository_url}/archive/{self.commit}.tar.gz"
+
+    @property
+    def archive_name(self) -> str:
+        return f"{self.repository_url.rpartition('/')[2]}-{self.commit}.tar.gz"
+
+    def read(self) -> list[SourceFile]:
+        """Read the data files from the folder that `ZP_HF_CORPORA` names, or else from the cached download."""
+        if folder := os.environ.get("ZP_HF_CORPORA"):
+            archive = Path(folder, self.archive_name).expanduser()
+            if not archive.is_file():
+                raise ZpError(f"{archive}: no such file. Save {self.url} there, or unset ZP_HF_CORPORA to download it.")
+        else:
+            archive = cache_folder() / "downloads" / self.archive_name
+            if not archive.is_file():
+                return self._download(archive)
+        return self._read_checked(archive)
+
+    def _read_checked(self, archive: Path) -> list[SourceFile]:
+        files = read_source(archive, self.wanted)
+        if digest(files) != self.digest:
+            raise ZpError(f"{archive}: its data files are not those of the pinned commit. Fetch it again.")
+        return files
+
+    def _download(self, archive: Path) -> list[SourceFile]:
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
+            partial = Path(scratch, archive.name)
+            for _ in range(ATTEMPTS):
+                try:
+                    with urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response:
+                        partial.write_bytes(response.read(MAX_SOURCE_BYTES))
+                    files = self._read_checked(partial)
+                except ZpError:
+                    cause = "what arrived was cut short or is not the pinned data"
+                except (OSError, http.client.HTTPException) as error:
+                    cause = str(error)
+                else:
+                    partial.replace(archive)
+                    return files
+        raise ZpError(
+            f"{self.url}: the download failed {ATTEMPTS} times ({cause}). "
+            f"Try again, or save it as {self.archive_name} in a folder and set ZP_HF_CORPORA to that folder."
+        )

@@ -1,0 +1,123 @@
+"""Read the files of a corpus from one file, a folder or an archive. Archives are read in memory, never unpacked."""
+
+import hashlib
+import io
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from bs4.dammit import UnicodeDammit
+
+from zp_hf.errors import ZpError
+
+MAX_SOURCE_BYTES = 2**30
+# Tried in this order, after any byte order mark. Statistical detectors take short EUC-JP files for CP932.
+_ENCODINGS = ["utf-8", "euc-jp", "cp932"]
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+
+Wanted = Callable[[PurePosixPath], bool]
+_Member = tuple[str, int, Callable[[], IO[bytes] | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """One file of a corpus. `path` is relative to the source; `place` names the file in messages."""
+
+    path: PurePosixPath
+    place: str
+    data: bytes
+
+    def text(self) -> str:
+        """Decode the file, without its byte order mark."""
+        decoded = UnicodeDammit(self.data, user_encodings=_ENCODINGS)
+        if self.data and decoded.original_encoding not in (*_ENCODINGS, "utf-16le", "utf-16be"):
+            raise ZpError(f"{self.place}: this is not UTF-8, UTF-16, Shift_JIS or EUC-JP text. Save it as UTF-8.")
+        return decoded.unicode_markup or ""
+
+
+def read_source(source: str | os.PathLike[str], wanted: Wanted) -> list[SourceFile]:
+    """Read a single file, or the `wanted` files of a folder or archive, in the order of their paths.
+
+    Hidden files and folders, such as `.git` and the `._` twins that macOS puts into archives, are never wanted.
+    """
+    root = Path(source).expanduser()
+    if not root.exists():
+        raise ZpError(f"{root}: no such file or folder. Give the path of a corpus file, folder or archive.")
+    members = _members(root)
+    if members is None:
+        return [_read_file(root)]
+    files, total = [], 0
+    try:
+        for name, size, open_member in members:
+            path = PurePosixPath(name)
+            if any(part.startswith(".") for part in path.parts) or not wanted(path):
+                continue
+            total += size
+            _check_size(root, total)
+            if stream := open_member():
+                with stream:
+                    files.append(SourceFile(path, f"{root}/{path}", stream.read()))
+    except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError) as error:
+        raise ZpError(f"{root}: cannot read the archive ({error}). Fetch it again, or unpack it first.") from None
+    return sorted(files, key=lambda file: file.path)
+
+
+def read_text(path: Path) -> str:
+    """Read one text file as `SourceFile.text` does."""
+    return _read_file(path).text()
+
+
+def digest(files: Iterable[SourceFile]) -> str:
+    """Hash the files' names and contents, but not their folders, so an archive and its unpacked copy agree."""
+    total = hashlib.sha256()
+    for file in files:
+        total.update(os.fsencode(file.path.name) + b"\0" + hashlib.sha256(file.data).digest())
+    return total.hexdigest()
+
+
+def _read_file(path: Path) -> SourceFile:
+    _check_size(path, path.stat().st_size)
+    return SourceFile(PurePosixPath(path.name), str(path), path.read_bytes())
+
+
+def _check_size(root: Path, size: int) -> None:
+    if size > MAX_SOURCE_BYTES:
+        raise ZpError(f"{root}: holds more than {MAX_SOURCE_BYTES:,} bytes of corpus files. Give a part of it.")
+
+
+def _members(root: Path) -> Iterator[_Member] | None:
+    if root.is_dir():
+        return _folder_members(root)
+    if root.name.lower().endswith(_TAR_SUFFIXES):
+        return _tar_members(root)
+    if root.suffix.lower() == ".zip":
+        return _zip_members(root)
+    return None
+
+
+def _folder_members(root: Path) -> Iterator[_Member]:
+    for folder, _, names in os.walk(root, followlinks=True):
+        for path in (Path(folder, name) for name in names):
+            if path.is_file():
+                yield path.relative_to(root).as_posix(), path.stat().st_size, partial(io.FileIO, path)
+
+
+def _tar_members(root: Path) -> Iterator[_Member]:
+    with tarfile.open(root) as archive:
+        for member in archive:
+            if member.isfile():
+                yield member.name, member.size, partial(archive.extractfile, member)
+
+
+def _zip_members(root: Path) -> Iterator[_Member]:
+    with zipfile.ZipFile(root) as archive:
+        for member in archive.infolist():
+            if not member.is_dir():
+                yield member.filename, member.file_size, partial(archive.open, member)

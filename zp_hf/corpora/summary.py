@@ -1,0 +1,66 @@
+"""Count a prepared corpus, and print Table 1 of Iwata et al. for it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from zp_hf.corpora.rows import CONFIGS, Row
+from zp_hf.corpora.treebank import Treebank
+from zp_hf.labels import NONE
+
+
+def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) -> dict[str, Any]:
+    """Count what was read, what was left out and what each split holds, in a form that JSON stores."""
+    texts = [passage.text[s.start : s.end] for passage in treebank.passages for s in passage.sentences]
+    predicates = [predicate for passage in treebank.passages for predicate in passage.predicates]
+    kinds = Counter(predicate.kind for predicate in predicates)
+    with_pronoun = Counter(predicate.kind for predicate in predicates if predicate.zero_pronouns)
+    return {
+        "files": treebank.files,
+        "trees": len(texts) + treebank.wordless_trees,
+        "repeated_trees": len(texts) - len(set(texts)),
+        "withheld_trees": treebank.withheld_trees,
+        "wordless_trees": treebank.wordless_trees,
+        "headless_clauses": treebank.headless_clauses,
+        "ignored_files": treebank.ignored_files,
+        "heads": {kind: [kinds[kind], with_pronoun[kind]] for kind in sorted(filter(None, kinds))},
+        "configs": {
+            config: {
+                "splits": {split: _count_rows(rows) for split, rows in splits.items()},
+                "leaks": sum(kinds[kind] for kind in CONFIGS[config].kinds) - sum(map(len, splits.values())),
+            }
+            for config, splits in configs.items()
+        },
+    }
+
+
+def _count_rows(rows: list[Row]) -> list[int]:
+    """Count the sentences, the predicates with a zero pronoun and those without."""
+    without = sum(row["label"] == NONE for row in rows)
+    return [len({row["id"].rpartition(":")[0] for row in rows}), len(rows) - without, without]
+
+
+def describe(counts: Mapping[str, Any]) -> str:
+    """Lay out the result of `count` as plain text."""
+    lines = [
+        f"{counts['files']:,} files, {counts['trees']:,} trees ({counts['repeated_trees']:,} repeat another's text)"
+    ]
+    left_out = {
+        "trees whose words are withheld (⛔)": counts["withheld_trees"],
+        "trees with no words": counts["wordless_trees"],
+        "clauses with no verb, adjective or noun as their head": counts["headless_clauses"],
+    }
+    lines += [f"Left out, {what}: {number:,}" for what, number in left_out.items() if number]
+    if counts["ignored_files"]:
+        lines.append(f"Files with no trees: {', '.join(counts['ignored_files'])}")
+    lines += ["", f"{'head':<14}{'predicates':>10}{'with zero pronoun':>20}"]
+    lines += [f"{kind:<14}{total:>10,}{zero:>20,}" for kind, (total, zero) in counts["heads"].items()]
+    for config, table in counts["configs"].items():
+        lines += ["", f"{config:<14}{'sentences':>10}{'with zero pronoun':>20}{'without':>18}"]
+        splits = table["splits"] | {"all": [sum(column) for column in zip(*table["splits"].values(), strict=True)]}
+        for split, (sentences, *cells) in splits.items():
+            zero, other = (f"{cell:,} ({cell / max(1, sum(cells)):.1%})" for cell in cells)
+            lines.append(f"{split:<14}{sentences:>10,}{zero:>20}{other:>18}")
+        if table["leaks"]:
+            lines.append(f"Left out, held-out predicates whose sentence stands in an earlier split: {table['leaks']:,}")
+    return "\n".join(lines)

@@ -1,0 +1,104 @@
+"""Read Keyaki, NPCMJ or Kainoki into passages."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from zp_hf.corpora.brackets import parse_trees
+from zp_hf.corpora.download import PinnedCorpus
+from zp_hf.corpora.sources import SourceFile, read_source
+from zp_hf.corpora.trees import read_tree
+from zp_hf.document import Document
+from zp_hf.errors import ZpError
+
+PASSAGE_SENTENCES = 50
+_WITHHELD = "⛔"  # stands for each character of Keyaki's closed/ files
+
+KEYAKI = PinnedCorpus(
+    "https://github.com/ajb129/KeyakiTreebank",
+    commit="0750f5bb4ed8c87662355d803c84a738d438fd5d",
+    digest="cdfd3df7f4fae007c4f92d82a15fc8b36f814b10f4038c1795d46f0730f56678",
+    wanted=lambda path: path.parent.name == "treebank" and path.suffix == ".psd",
+)
+
+
+@dataclass
+class Treebank:
+    """The passages of a treebank, with counts of what was read and of what was left out."""
+
+    passages: list[Document] = field(default_factory=list)
+    files: int = 0
+    withheld_trees: int = 0
+    wordless_trees: int = 0
+    headless_clauses: int = 0
+    ignored_files: list[str] = field(default_factory=list)
+
+
+def read_treebank(source: str | os.PathLike[str]) -> list[Document]:
+    """Read a treebank file, folder or archive: one Document for each short file or run of about 50 sentences."""
+    return parse_treebank(read_treebank_files(source), str(source)).passages
+
+
+def read_treebank_files(source: str | os.PathLike[str]) -> list[SourceFile]:
+    """Read the files that may hold trees: in a folder or archive, those named `*.psd` or with no extension."""
+    return read_source(source, lambda path: path.suffix.lower() in (".psd", ""))
+
+
+def parse_treebank(files: Iterable[SourceFile], place: str) -> Treebank:
+    """Parse the files of a treebank. `place` names their source in errors."""
+    treebank = Treebank()
+    seen: Counter[str] = Counter()
+    for file in files:
+        if not _holds_trees(file):
+            treebank.ignored_files.append(str(file.path))
+            continue
+        sentences = _read_sentences(file, treebank)
+        if not sentences:
+            continue
+        treebank.files += 1
+        name = unique_name(_stem(file.path), seen)
+        count = max(1, round(len(sentences) / PASSAGE_SENTENCES))
+        edges = [index * len(sentences) // count for index in range(count + 1)]
+        for number, (start, end) in enumerate(pairwise(edges), 1):
+            treebank.passages.append(Document.join(f"{name}/{number}", sentences[start:end]))
+    if treebank.withheld_trees and not treebank.passages:
+        raise ZpError(f"{place}: its words are replaced by {_WITHHELD}. Give files that hold their text.")
+    if not treebank.passages:
+        raise ZpError(f"{place}: no trees found. Give bracketed trees, in files named *.psd or with no extension.")
+    return treebank
+
+
+def unique_name(name: str, seen: Counter[str]) -> str:
+    """Give `name` the first time, then `name#2`, `name#3` and so on."""
+    seen[name] += 1
+    return name if seen[name] == 1 else f"{name}#{seen[name]}"
+
+
+def _stem(path: PurePosixPath) -> str:
+    """The file's name as storable text, even if an archive spells it in another encoding than this system."""
+    return path.stem.encode(errors="backslashreplace").decode()
+
+
+def _holds_trees(file: SourceFile) -> bool:
+    """Tell a tree file with no extension from a LICENSE or a script: it has an ID or a clause, and is no README."""
+    if file.path.suffix:
+        return True
+    data = file.data.replace(b"\0", b"")  # so that UTF-16 matches too
+    return (b"(ID " in data or b"(IP-" in data) and not data.startswith(b"#!") and file.path.name.upper() != "README"
+
+
+def _read_sentences(file: SourceFile, treebank: Treebank) -> list[Document]:
+    sentences = []
+    for number, node in enumerate(parse_trees(file.text(), file.place), 1):
+        tree = read_tree(node, default_id=f"{number}_{_stem(file.path)}")
+        if _WITHHELD in tree.document.text:
+            treebank.withheld_trees += 1
+        elif not tree.document.text:
+            treebank.wordless_trees += 1
+        else:
+            treebank.headless_clauses += tree.headless_clauses
+            sentences.append(tree.document)
+    return sentences
