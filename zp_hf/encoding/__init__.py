@@ -1,0 +1,1 @@
+"""Text to tensors: alignment, windows and batching."""

@@ -1,0 +1,117 @@
+"""Tokenize with any Hugging Face tokenizer, and keep the link from each character to its token."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zp_hf.encoding.alignment import Offsets, recover_offsets, token_of_each_character
+from zp_hf.encoding.segmentation import juman_words, widen
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedTokenizerBase
+
+CHARACTER_IDS = 8192
+"""Characters are hashed to this many IDs. Saved models depend on it, as on `PLACES`."""
+PLACES = 6
+"""A character's distance from either end of its token is counted up to this."""
+
+
+@dataclass(frozen=True, slots=True)
+class TokenizedText:
+    """Token IDs without special tokens; and for each character its token, its own ID and its place in the token."""
+
+    ids: NDArray[np.int32]
+    char_tokens: NDArray[np.int32]
+    char_ids: NDArray[np.int32]
+    char_places: NDArray[np.int32]
+
+    def characters_of(self, first: int, last: int) -> tuple[int, int]:
+        """Give the offsets of the text that the tokens `first` to `last` (exclusive) stand for."""
+        return int(self.char_tokens.searchsorted(first)), int(self.char_tokens.searchsorted(last))
+
+
+@dataclass(frozen=True, slots=True)
+class PairTemplate:
+    """The special tokens that a tokenizer puts around a question and a context, and the context's type ID."""
+
+    before: list[int]
+    between: list[int]
+    after: list[int]
+    context_type: int
+
+    @classmethod
+    def of(cls, tokenizer: PreTrainedTokenizerBase) -> PairTemplate:
+        """Read the template off an encoded pair, the one way that all kinds of tokenizer offer."""
+        length = len(tokenizer("a", add_special_tokens=False)["input_ids"])
+        pair = tokenizer("a", "a", return_special_tokens_mask=True)
+        ids, special = pair["input_ids"], pair["special_tokens_mask"]
+        first = special.index(0)
+        second = special.index(0, first + length)
+        context_type = pair["token_type_ids"][second] if "token_type_ids" in pair else 0
+        return cls(ids[:first], ids[first + length : second], ids[second + length :], context_type)
+
+
+class TextTokenizer:
+    """Hides the differences between tokenizers: those with offsets, those without, and those that want words."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, word_segmenter: str = "none") -> None:
+        self._tokenizer = tokenizer
+        self._segments = word_segmenter == "juman"
+        self._unknown = tokenizer.unk_token_id or 0
+        self._special = set(tokenizer.all_special_ids)
+        # The Kyoto and NICT BERT vocabularies know only full-width letters and digits.
+        self._widens = self._segments and tokenizer.convert_tokens_to_ids("１") not in (self._unknown, None)
+
+    def __call__(self, texts: Sequence[str]) -> list[TokenizedText]:
+        """Tokenize texts. Spellings of special tokens, such as `[SEP]`, are text like any other."""
+        # Tokenizers refuse lone surrogates, which Python strings may hold; one "?" each keeps the offsets.
+        texts = [text.encode(errors="replace").decode() for text in texts]
+        if not self._segments:
+            return [self._describe(text, *tokens) for text, tokens in zip(texts, self._tokenize(texts), strict=True)]
+        spaced = [self._space_words(text) for text in texts]
+        tokenized = self._tokenize([text for text, _ in spaced])
+        return [
+            self._describe(text, ids, [(origin[start], origin[end]) for start, end in offsets])
+            for text, (_, origin), (ids, offsets) in zip(texts, spaced, tokenized, strict=True)
+        ]
+
+    def _space_words(self, text: str) -> tuple[str, list[int]]:
+        """Put a space after each word, and say where each offset of the result lies in the text."""
+        words = juman_words(text)
+        spelling = widen(text) if self._widens else text
+        origin = [offset for start, end in words for offset in range(start, end + 1)]
+        return " ".join(spelling[start:end] for start, end in words), origin
+
+    def _tokenize(self, texts: list[str]) -> list[tuple[list[int], Offsets]]:
+        tokenizer = self._tokenizer
+        if texts and tokenizer.is_fast:
+            batch = tokenizer(
+                texts, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False
+            )
+            return list(zip(batch["input_ids"], batch["offset_mapping"], strict=True))
+        pieces = [tokenizer.tokenize(text.replace("\0", " "), split_special_tokens=True) for text in texts]
+        return [
+            (tokenizer.convert_tokens_to_ids(tokens), recover_offsets(text, tokens, tokenizer.unk_token))
+            for text, tokens in zip(texts, pieces, strict=True)
+        ]
+
+    def _describe(self, text: str, ids: list[int], offsets: Offsets) -> TokenizedText:
+        if not ids:
+            ids, offsets = [self._unknown], [(0, len(text))]
+        # SentencePiece vocabularies hold `</s>` as a piece, so it can come out of plain text.
+        ids = [self._unknown if id_ in self._special else id_ for id_ in ids]
+        char_tokens = token_of_each_character(offsets, len(text))
+        index = np.arange(len(text))
+        from_start = np.minimum(index - char_tokens.searchsorted(char_tokens), PLACES - 1)
+        from_end = np.minimum(char_tokens.searchsorted(char_tokens, side="right") - 1 - index, PLACES - 1)
+        return TokenizedText(
+            np.array(ids, dtype=np.int32),
+            char_tokens,
+            np.frombuffer(text.encode("utf-32-le"), dtype="<i4") % np.int32(CHARACTER_IDS),
+            (from_start * PLACES + from_end).astype(np.int32),
+        )

@@ -1,0 +1,104 @@
+"""Detection and identification scores, as fractions from 0 to 1.
+
+- *Detection* is right when gold has a zero pronoun and the predicted clause is exact. As in Table 2 of Iwata et al., a
+  wrong clause there counts only as a miss.
+- *Strict detection* counts a wrong clause as a false alarm too.
+- *Identification* is right when gold has a zero pronoun and the predicted class is gold's, whatever the clause.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from zp_hf.answers import Answer, Candidate
+from zp_hf.document import Span
+from zp_hf.errors import ZpError
+from zp_hf.labels import NONE
+
+TASKS = {
+    "detection": "detection (paper's form)",
+    "strict_detection": "detection (strict)",
+    "identification": "identification",
+}
+MEASURES = ("precision", "recall", "f1")
+
+
+def gold_answers(rows: Iterable[Mapping[str, Any]]) -> list[Answer]:
+    """Read the right answers off rows of `npcmj_zp`."""
+    return [
+        Answer(None if row["label"] == NONE else Span(row["clause_start"], row["clause_end"]), row["label"])
+        for row in rows
+    ]
+
+
+def score(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:
+    """Give `<task>_<measure>` for each task. Predictions that name no class get no identification scores."""
+    scores = score_detection(gold, predicted)
+    if all(answer.label is not None for answer in predicted):
+        scores |= score_identification([answer.label for answer in gold], [answer.label for answer in predicted])
+    return scores
+
+
+def score_detection(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:
+    """Score the clauses, in the paper's form and the strict one."""
+    _check_lengths(gold, predicted)
+    pairs = [(g.clause, p.clause) for g, p in zip(gold, predicted, strict=True) if p.clause is not None]
+    right = sum(g == p for g, p in pairs)
+    invented = sum(g is None for g, _ in pairs)
+    total = sum(answer.clause is not None for answer in gold)
+    return _measures("detection", right, right + invented, total) | _measures(
+        "strict_detection", right, len(pairs), total
+    )
+
+
+def score_identification(gold: Sequence[str | None], predicted: Sequence[str | None]) -> dict[str, float]:
+    """Score the class labels. They are compared as strings, so a class that the model never saw is a miss."""
+    _check_lengths(gold, predicted)
+    right = sum(g == p != NONE for g, p in zip(gold, predicted, strict=True))
+    return _measures("identification", right, sum(p != NONE for p in predicted), sum(g != NONE for g in gold))
+
+
+def best_threshold(gold: Sequence[Answer], candidates: Sequence[Candidate]) -> float:
+    """Find the null threshold with the best identification F1, or strict detection F1 if there are no classes.
+
+    It lies midway between two margins. If no threshold gets anything right, the paper's 0 is kept.
+    """
+    total = sum(answer.clause is not None for answer in gold)
+    pairs = sorted(zip(candidates, gold, strict=True), key=lambda pair: -pair[0].margin)
+    steps = [
+        (margin, [_is_right(candidate.answer, truth) for candidate, truth in tied])
+        for margin, tied in groupby(pairs, key=lambda pair: pair[0].margin)
+    ]
+    best_f1 = threshold = 0.0
+    right = answered = 0
+    for index, (margin, outcomes) in enumerate(steps):
+        right += sum(outcomes)
+        answered += len(outcomes)
+        if (f1 := 2 * right / (answered + total)) > best_f1:
+            below = steps[index + 1][0] if index + 1 < len(steps) else margin - 1
+            best_f1, threshold = f1, (margin + below) / 2
+    return threshold
+
+
+def format_scores(scores: Mapping[str, float], prefix: str = "") -> str:
+    """Lay out scores as a Markdown table of percentages, which also reads well in a terminal."""
+    lines = [f"| {'':<24} | precision | recall |    F1 |", f"| {'-' * 24} | --------: | -----: | ----: |"]
+    for task, title in TASKS.items():
+        if f"{prefix}{task}_f1" in scores:
+            precision, recall, f1 = (100 * scores[f"{prefix}{task}_{measure}"] for measure in MEASURES)
+            lines.append(f"| {title:<24} | {precision:9.1f} | {recall:6.1f} | {f1:5.1f} |")
+    return "\n".join(lines)
+
+
+def _is_right(answer: Answer, gold: Answer) -> bool:
+    return answer.clause == gold.clause if answer.label is None else answer.label == gold.label != NONE
+
+
+def _measures(task: str, right: int, answered: int, total: int) -> dict[str, float]:
+    values = (right / answered, right / total, 2 * right / (answered + total)) if right else (0.0, 0.0, 0.0)
+    return {f"{task}_{measure}": value for measure, value in zip(MEASURES, values, strict=True)}
+
+
+def _check_lengths(gold: Sequence[object], predicted: Sequence[object]) -> None:
+    if len(gold) != len(predicted):
+        raise ZpError(f"there are {len(predicted)} predictions for {len(gold)} gold answers. Give one for each.")

@@ -1,0 +1,28 @@
+"""From one state for each token to one for each character."""
+
+import torch
+from torch import nn
+
+from zp_hf.encoding.tokens import CHARACTER_IDS, PLACES
+
+
+class CharacterStates(nn.Module):
+    """Gives a character its token's state, adjusted by which character it is and where in the token it stands.
+
+    In Keyaki, 7.9% of clauses begin or end inside an XLM-R subword, so a head on token states cannot find them.
+    """
+
+    def __init__(self, hidden_size: int, character_size: int) -> None:
+        super().__init__()
+        self.down = nn.Linear(hidden_size, character_size)
+        self.identities = nn.Embedding(CHARACTER_IDS, character_size)
+        self.places = nn.Embedding(PLACES * PLACES, character_size)
+        self.norm = nn.LayerNorm(character_size)
+        self.up = nn.Linear(character_size, hidden_size)
+
+    def forward(
+        self, token_states: torch.Tensor, char_tokens: torch.Tensor, char_ids: torch.Tensor, char_places: torch.Tensor
+    ) -> torch.Tensor:
+        states = token_states.gather(1, char_tokens[..., None].expand(-1, -1, token_states.size(-1)))
+        detail = self.down(states) + self.norm(self.identities(char_ids) + self.places(char_places))
+        return states + self.up(nn.functional.gelu(detail))

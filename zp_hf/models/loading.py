@@ -1,0 +1,101 @@
+"""Load a trained model, or a pretrained encoder to train, from a folder or the Hub."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedTokenizerBase
+
+from zp_hf.encoding.segmentation import segmenter_for
+from zp_hf.errors import ZpError
+from zp_hf.models.configuration import ZeroPronounQAConfig
+from zp_hf.models.qa import BertForZeroPronounQA
+
+Loaded = tuple[BertForZeroPronounQA, PreTrainedTokenizerBase]
+
+
+def load_trained(name: str) -> Loaded:
+    """Load a model that zp_hf trained, with its tokenizer."""
+    with _explained(name):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        if not isinstance(config, ZeroPronounQAConfig):
+            raise ZpError(f"this is a plain {config.model_type} model. Fine-tune it first, with `zp-hf train zp`.")
+        return BertForZeroPronounQA.from_pretrained(name, use_safetensors=True), _load_tokenizer(name)
+
+
+def load_for_training(
+    name: str, labels: Iterable[str], dropout: float | None = None, allow_pickle: bool = False, **settings: Any
+) -> Loaded:
+    """Load an encoder under new heads, or a trained model to train further.
+
+    Args:
+        name: A folder or Hub ID.
+        labels: The classes of the training data.
+        dropout: Replaces every dropout rate of the encoder.
+        allow_pickle: Accept weights that are not in safetensors form.
+        settings: Fields of `ZeroPronounQAConfig` to change.
+    """
+    with _explained(name):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        trained = isinstance(config, ZeroPronounQAConfig)
+        encoder_config = config.encoder_config if trained else config
+        if dropout is not None:
+            _set_dropout(encoder_config, dropout)
+        if trained:
+            config.update(settings)
+            config.check()
+        loaded = AutoModel.from_pretrained(
+            name,
+            config=config,
+            dtype=torch.float32,
+            use_safetensors=None if allow_pickle else True,
+            trust_remote_code=False,
+        )
+        tokenizer = _load_tokenizer(name)
+    if trained:
+        model = loaded
+        model.add_labels(labels)
+    else:
+        model = BertForZeroPronounQA.from_encoder(loaded, labels, **{"word_segmenter": segmenter_for(name)} | settings)
+        if Path(name).is_dir():  # a saved or pushed config should not tell where the user keeps files
+            model.config.encoder_config.name_or_path = Path(name).resolve().name
+    # The Trainer would otherwise copy these itself, with a warning.
+    model.config.update(
+        {f"{token}_token_id": getattr(tokenizer, f"{token}_token_id") for token in ("bos", "eos", "pad")}
+    )
+    # The RoBERTa family spends two of its positions on padding.
+    limit = getattr(encoder_config, "max_position_embeddings", float("inf")) - 2
+    model.config.max_seq_length = min(model.config.max_seq_length, limit)
+    return model, tokenizer
+
+
+def _load_tokenizer(name: str) -> PreTrainedTokenizerBase:
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    except ImportError as error:
+        raise ZpError(f"{error} For MeCab, run in the zp_hf checkout: pip install '.[ja]'") from None
+    if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers makes up when the files are missing
+        raise ZpError("there is no tokenizer here. Save the tokenizer beside the model.")
+    return tokenizer
+
+
+def _set_dropout(config: PreTrainedConfig, rate: float) -> None:
+    for key, value in config.to_dict().items():
+        if "dropout" in key and isinstance(value, float):
+            setattr(config, key, rate)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ZpError as error:
+        raise ZpError(f"{name}: {error}") from None
+    except (OSError, ValueError, SafetensorError) as error:
+        raise ZpError(
+            f"{name}: cannot load this model ({error}). Give a Hub ID, or a folder with config.json, a tokenizer and "
+            "safetensors weights. To train from .bin weights that you trust, pass --allow_pickle."
+        ) from error
