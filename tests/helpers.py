@@ -1,0 +1,87 @@
+import base64
+import json
+from pathlib import Path
+
+import httpx2
+
+CHECKOUT = Path(__file__).parents[1]
+DIALECTS = CHECKOUT / "tests" / "data" / "treebank-dialects.psd"
+FAST_FLAGS = ["--preset", "trial", "--learning_rate", "3e-3", "--head_learning_rate", "3e-3", "--bf16", "false",
+              "--disable_tqdm", "true", "--use_cpu"]  # fmt: skip
+
+
+def tree(number, word="走っ", pronoun="*pro*"):
+    """A one-clause tree whose text is unique to `number`."""
+    return f"( (IP-MAT (NP-SBJ {pronoun}) (NP-MSR (NUM {number})) (VB {word}) (AXD た)) (ID {number}_t;JP))\n"
+
+
+def row(context, question, answer=None, label="pro-SBJ", start=None):
+    """A row of npcmj_zp. Offsets are those of the first occurrence, unless `start` gives the predicate's."""
+    return {
+        "id": "row",
+        "context": context,
+        "question": question,
+        "predicate_start": context.index(question) if start is None else start,
+        "answers": {"text": [answer] if answer else [], "answer_start": [context.index(answer)] if answer else []},
+        "label": label if answer else "none",
+    }
+
+
+class FakeHub:
+    """The part of the Hub's API that a push uses. It keeps what was committed."""
+
+    def __init__(self):
+        self.private = {}
+        self.files = {}
+        self.refuse_commits = False
+        self._blobs = {}
+
+    def save(self, folder):
+        for name, data in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        return str(folder)
+
+    def handle(self, request):
+        path, body = request.url.path, request.read()
+        if path == "/api/repos/create":
+            return self._create(json.loads(body))
+        if path == "/api/validate-yaml":
+            return httpx2.Response(200, json={})
+        if "/preupload/" in path:
+            files = [
+                {"path": f["path"], "shouldIgnore": False, "uploadMode": "lfs" if f["size"] > 50_000 else "regular"}
+                for f in json.loads(body)["files"]
+            ]
+            return httpx2.Response(200, json={"files": files})
+        if path.endswith("/info/lfs/objects/batch"):
+            objects = [
+                blob | {"actions": {"upload": {"href": f"http://localhost/blob/{blob['oid']}"}}}
+                for blob in json.loads(body)["objects"]
+            ]
+            return httpx2.Response(200, json={"objects": objects})
+        if path.startswith("/blob/"):
+            self._blobs[path.removeprefix("/blob/")] = body
+            return httpx2.Response(200)
+        if "/commit/" in path:
+            return self._commit(body)
+        if (repo := "/".join(path.split("/")[3:5])) in self.private:
+            return httpx2.Response(200, json={"id": repo, "private": self.private[repo]})
+        return httpx2.Response(404)
+
+    def _create(self, asked):
+        repo = f"{asked['organization']}/{asked['name']}"
+        exists = repo in self.private
+        self.private.setdefault(repo, bool(asked.get("private")) or asked.get("visibility") == "private")
+        kind = "datasets/" if asked.get("type") == "dataset" else ""
+        return httpx2.Response(409 if exists else 200, json={"url": f"https://huggingface.co/{kind}{repo}"})
+
+    def _commit(self, body):
+        if self.refuse_commits:
+            return httpx2.Response(403, json={"error": "no write access"})
+        for line in map(json.loads, body.splitlines()):
+            if line["key"] == "file":
+                self.files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+            elif line["key"] == "lfsFile":
+                self.files[line["value"]["path"]] = self._blobs[line["value"]["oid"]]
+        return httpx2.Response(200, json={"commitUrl": "https://huggingface.co/me/repo/commit/0", "commitOid": "0"})

@@ -1,0 +1,72 @@
+import pytest
+
+from zp_hf import ZpError
+from zp_hf.training.parsing import parse_settings
+
+
+def test_the_paper_preset_has_the_settings_of_section_4_2():
+    model, data, args = parse_settings(["--preset", "paper"])
+    assert (model.mark_predicate, model.dropout, data.dataset_config) == (False, 0.1, "paper")
+    assert (args.per_device_train_batch_size, args.learning_rate, args.num_train_epochs) == (16, 3e-5, 4)
+    assert not args.tune_null_threshold and not args.head_learning_rate
+
+
+def test_flags_override_the_file_which_overrides_the_preset(tmp_path):
+    path = tmp_path / "run.yaml"
+    text = "# 設定\npreset: paper\nlearning_rate: 1e-5\nalpha: 1\neval_strategy: no\nsave_steps: 100\n"
+    path.write_text(text, encoding="cp932", newline="\r\n")
+    model, _, args = parse_settings([str(path), "--alpha", "0.2", "--mark_predicate"])
+    assert (model.alpha, model.mark_predicate, model.dropout) == (0.2, True, 0.1)
+    assert (args.learning_rate, args.eval_strategy, args.save_steps) == (1e-5, "no", 100)
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], ("steps", "steps", 0.25, 0.25, True)),
+        (["--save_steps", "100"], ("steps", "steps", 100, 100, True)),
+        (["--eval_strategy", "epoch"], ("epoch", "epoch", 0.25, 0.25, True)),
+        (["--eval_strategy", "no"], ("no", "steps", 0.25, 0.25, False)),
+    ],
+)
+def test_saving_and_evaluating_keep_in_step(flags, expected):
+    args = parse_settings(flags)[2]
+    assert (
+        args.eval_strategy,
+        args.save_strategy,
+        args.eval_steps,
+        args.save_steps,
+        args.load_best_model_at_end,
+    ) == expected
+
+
+@pytest.mark.parametrize("fast", [True, False])
+def test_bf16_follows_the_hardware_unless_given(monkeypatch, fast):
+    monkeypatch.setattr("zp_hf.training.arguments.has_fast_bf16", lambda cpu: fast)
+    assert [parse_settings(["--use_cpu", *flags])[2].bf16 for flags in ([], ["--bf16"], ["--bf16", "no"])] == [
+        fast,
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        ("", ["--learning_rat", "1"], "no flag --learning_rat. Did you mean learning_rate"),
+        ("alhpa: 1", [], "run.yaml: there is no setting 'alhpa'. Did you mean alpha"),
+        ("alpha: much", [], "--alpha: invalid float value"),
+        ("alpha: [1", [], "run.yaml: this is not valid YAML"),
+        ("- alpha", [], "run.yaml: this holds no settings"),
+    ],
+)
+def test_mistakes_are_named(tmp_path, text, flags, message):
+    (tmp_path / "run.yaml").write_text(text)
+    with pytest.raises(ZpError, match=message):
+        parse_settings([str(tmp_path / "run.yaml"), *flags])
+
+
+def test_help_lists_our_flags_and_those_of_transformers(capsys):
+    with pytest.raises(SystemExit):
+        parse_settings(["--help"])
+    assert {"--alpha", "--push_to_hub"} <= set(capsys.readouterr().out.replace(",", " ").split())

@@ -1,0 +1,28 @@
+"""Run the recipe, and have each process write down what it ended with."""
+
+import hashlib
+import json
+import runpy
+from pathlib import Path
+
+import torch
+
+from zp_hf import ZeroPronounTrainer
+
+create_model_card = ZeroPronounTrainer.create_model_card
+
+
+def report(trainer, **kwargs):
+    weights = b"".join(weight.numpy().tobytes() for weight in trainer.model.state_dict().values())
+    state = {
+        "world_size": trainer.args.world_size,
+        "threads": torch.get_num_threads(),
+        "weights": hashlib.sha256(weights).hexdigest(),
+        "scores": trainer.scores,
+    }
+    Path(f"process-{trainer.args.process_index}.json").write_text(json.dumps(state))
+    create_model_card(trainer, **kwargs)
+
+
+ZeroPronounTrainer.create_model_card = report
+runpy.run_path(str(Path(__file__).parents[2] / "recipes" / "train_zp.py"), run_name="__main__")

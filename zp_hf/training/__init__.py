@@ -1,0 +1,1 @@
+"""Training: arguments, the trainer, runs and model cards."""

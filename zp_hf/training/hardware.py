@@ -1,0 +1,49 @@
+"""Fit a run to the machine."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+import torch
+from accelerate.utils import parse_flag_from_env
+from transformers import PreTrainedModel
+
+
+def on_cpu() -> bool:
+    """Whether there is no accelerator, or accelerate was told not to use it."""
+    return parse_flag_from_env("ACCELERATE_USE_CPU") or not torch.accelerator.is_available()
+
+
+def has_fast_bf16(cpu: bool) -> bool:
+    """Whether bf16 runs in hardware. Emulated, it is slower than fp32."""
+    if not cpu:
+        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+@contextmanager
+def fastest_training_attention(model: PreTrainedModel) -> Iterator[None]:
+    """Within this block a model on a CPU uses eager attention, whose backward pass there is far faster than SDPA's."""
+    switch = model.device.type == "cpu" and model.config._attn_implementation == "sdpa"
+    if switch:
+        model.set_attn_implementation("eager")
+    try:
+        yield
+    finally:
+        if switch:
+            model.set_attn_implementation("sdpa")
+
+
+def set_cpu_threads(threads: int | None) -> None:
+    """Use this many threads, or else undo the limit of one that `accelerate launch` puts on a lone CPU process."""
+    launched = "ACCELERATE_MIXED_PRECISION" in os.environ
+    if threads is None and launched and torch.get_num_threads() == 1 and "WORLD_SIZE" not in os.environ:
+        process = psutil.Process()
+        launcher = process.parent()
+        if launcher is not None and "OMP_NUM_THREADS" not in launcher.environ():  # otherwise the limit is the user's
+            allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
+            threads = min(psutil.cpu_count(logical=False) or 1, allowed or 1)
+    if threads:
+        torch.set_num_threads(threads)

@@ -1,0 +1,83 @@
+"""Read a run's settings from a preset, a YAML file and flags. Each overrides the one before."""
+
+import dataclasses
+import difflib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+from transformers import HfArgumentParser
+
+from zp_hf.corpora.sources import read_text
+from zp_hf.errors import ZpError
+from zp_hf.training.arguments import DataArguments, ModelArguments, ZeroPronounTrainingArguments
+
+PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.yaml"))}
+_GROUPS = (ModelArguments, DataArguments, ZeroPronounTrainingArguments)
+
+Settings = tuple[ModelArguments, DataArguments, ZeroPronounTrainingArguments]
+
+
+class _Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ZpError(f"{message}. See --help.")
+
+
+def parse_settings(argv: Sequence[str]) -> Settings:
+    """Parse `[CONFIG.yaml] [--preset NAME] [--flags]`."""
+    parser = _Parser(_GROUPS, usage="%(prog)s [CONFIG.yaml] [--preset NAME] [--flags]", allow_abbrev=False)
+    parser.add_argument("--preset", choices=PRESETS, help="Settings that come with zp_hf.")
+    flags = list(argv)
+    if flags and not flags[0].startswith("-"):
+        flags = _read_flags(Path(flags[0])) + flags[1:]
+    if preset := parser.parse_known_args(flags)[0].preset:
+        flags = _read_flags(PRESETS[preset]) + flags
+    namespace, unknown = parser.parse_known_args(flags)
+    if unknown:
+        raise ZpError(f"there is no flag {unknown[0]}. {_hint(unknown[0].lstrip('-').partition('=')[0])}")
+    try:
+        model, data, training = (
+            group(**{field.name: getattr(namespace, field.name) for field in dataclasses.fields(group) if field.init})
+            for group in _GROUPS
+        )
+    except ValueError as error:
+        raise ZpError(str(error)) from None
+    return model, data, training  # type: ignore[return-value]
+
+
+def _names() -> list[str]:
+    return ["preset", *(field.name for group in _GROUPS for field in dataclasses.fields(group) if field.init)]
+
+
+def _hint(name: str) -> str:
+    close = difflib.get_close_matches(name, _names(), n=1)
+    return f"Did you mean {close[0]}?" if close else "See --help."
+
+
+def _read_flags(path: Path) -> list[str]:
+    """Turn a YAML file into flags, so that its values are converted and checked as flags are."""
+    if not path.is_file():
+        raise ZpError(f"{path}: no such file. Give a YAML file of settings, or only flags.")
+    try:
+        settings = yaml.safe_load(read_text(path)) or {}
+    except yaml.YAMLError as error:
+        raise ZpError(f"{path}: this is not valid YAML. Correct it: {error}") from None
+    if not isinstance(settings, dict):
+        raise ZpError(f"{path}: this holds no settings. Write one `name: value` on each line.")
+    flags = []
+    for name, value in settings.items():
+        if name not in _names():
+            raise ZpError(f"{path}: there is no setting {name!r}. {_hint(str(name))}")
+        if isinstance(value, list):
+            flags += [f"--{name}", *map(str, value)]
+        elif value is not None:
+            flags.append(f"--{name}={_spell(name, value)}")
+    return flags
+
+
+def _spell(name: str, value: Any) -> str:
+    if value is False and name.endswith("_strategy"):  # YAML reads a bare `no` as false
+        return "no"
+    return json.dumps(value) if isinstance(value, dict) else str(value)

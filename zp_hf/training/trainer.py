@@ -1,0 +1,209 @@
+"""A `Trainer` that takes dataset rows, and decodes and scores them as it evaluates."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils.data import DataLoader, RandomSampler, Sampler, SequentialSampler
+from transformers import PreTrainedTokenizerBase, Trainer, TrainingArguments
+from transformers.trainer import TRAINING_ARGS_NAME
+from transformers.trainer_utils import EvalLoopOutput, TrainOutput
+
+from zp_hf.answers import Answer
+from zp_hf.encoding.batching import LengthBatchSampler
+from zp_hf.encoding.questions import Question, QuestionEncoder, Window
+from zp_hf.errors import ZpError
+from zp_hf.evaluation.metrics import best_threshold, score
+from zp_hf.models import BertForZeroPronounQA
+from zp_hf.models.decoding import best_candidates, reduce_logits
+from zp_hf.training.arguments import ZeroPronounTrainingArguments
+from zp_hf.training.embedding_rows import training_only_rows
+from zp_hf.training.hardware import fastest_training_attention, set_cpu_threads
+from zp_hf.training.model_card import DataSource, write_model_card
+
+Rows = Iterable[Mapping[str, Any]]
+
+
+class ZeroPronounTrainer(Trainer):
+    """Trains a `BertForZeroPronounQA` on rows of `npcmj_zp`, which need no preprocessing.
+
+    Every evaluation decodes the rows and scores them. `f1` is identification F1, or strict detection F1 for a
+    detection-only model. Only evaluations within `train()` tune the null threshold, so scoring never changes a model.
+    `predict(rows).predictions` holds an `Answer` for each row.
+
+    Args:
+        data_source: What the model card says of the training data.
+        kwargs: Other arguments of `Trainer`.
+    """
+
+    def __init__(
+        self,
+        model: BertForZeroPronounQA,
+        args: TrainingArguments | None = None,
+        *,
+        processing_class: PreTrainedTokenizerBase,
+        train_dataset: Rows | None = None,
+        eval_dataset: Rows | None = None,
+        data_source: DataSource | None = None,
+        **kwargs: Any,
+    ) -> None:
+        args = args or ZeroPronounTrainingArguments()
+        set_cpu_threads(getattr(args, "cpu_threads", None))
+        args.remove_unused_columns = False
+        args.label_names = ["start_positions", "end_positions", "labels"]
+        self.data_source = data_source
+        self.scores: dict[str, dict[str, float]] = {}
+        """The latest scores under each metric prefix, such as `eval` and `test`. The model card reports them."""
+        self._encoder = QuestionEncoder(processing_class, model.config)
+        self._loss_terms: dict[str, list[torch.Tensor]] = defaultdict(list)
+        self._tuning = False
+        super().__init__(
+            model,
+            args,
+            data_collator=self._encoder.collate,
+            train_dataset=None if train_dataset is None else self._encode(train_dataset),
+            eval_dataset=eval_dataset,
+            processing_class=processing_class,
+            **kwargs,
+        )
+        self._optimizer_was_given = self.optimizer is not None
+
+    # Data
+
+    def _encode(self, rows: Rows) -> list[Window]:
+        questions = [Question.from_row(row) for row in rows]
+        if not questions:
+            raise ZpError("the dataset has no rows. Give one with at least one predicate.")
+        return self._encoder.windows(questions)
+
+    def _get_train_sampler(self, train_dataset: list[Window]) -> Sampler[int]:
+        args = self.args
+        if args.train_sampling_strategy in ("random", "sequential"):
+            return (RandomSampler if args.train_sampling_strategy == "random" else SequentialSampler)(train_dataset)
+        seed = args.seed if args.data_seed is None else args.data_seed
+        # All processes get batches of one length in a step, so that none waits for another.
+        return LengthBatchSampler([len(w) for w in train_dataset], self._train_batch_size * args.world_size, seed)
+
+    def get_eval_dataloader(self, eval_dataset: str | Rows | None = None) -> DataLoader[Window]:
+        rows = self.eval_dataset if eval_dataset is None else eval_dataset
+        return self.get_test_dataloader(self.eval_dataset[rows] if isinstance(rows, str) else rows)
+
+    def get_test_dataloader(self, test_dataset: Rows) -> DataLoader[Window]:
+        windows = sorted(self._encode(test_dataset), key=len, reverse=True)
+        loader = DataLoader(windows, self.args.eval_batch_size, collate_fn=self.data_collator)  # type: ignore[arg-type,var-annotated]
+        return self.accelerator.prepare(loader)
+
+    # Training
+
+    def train(self, *args: Any, **kwargs: Any) -> TrainOutput:
+        """Train, and end with the best weights and the null threshold that suits them."""
+        if self.train_dataset is None:
+            raise ZpError("there is nothing to train on. Give the trainer a train_dataset.")
+        unknown = {window.question.label for window in self.train_dataset} - set(self.model.config.label2id)
+        if unknown and not self.model.config.detection_only:
+            raise ZpError(f"the model lacks the classes {sorted(unknown)}. Call model.add_labels(rows['label']).")
+        self.scores.clear()
+        self._tuning = getattr(self.args, "tune_null_threshold", True)
+        try:
+            with fastest_training_attention(self.model.backbone), self._fewer_embedding_rows():
+                output = super().train(*args, **kwargs)
+            if self.eval_dataset is not None:
+                self.evaluate()
+        finally:
+            self._tuning = False
+        return output
+
+    def _fewer_embedding_rows(self) -> AbstractContextManager[None]:
+        if self._optimizer_was_given:  # it holds the whole table
+            return nullcontext()
+        # Those of an earlier call of train() hold that call's rows.
+        self.optimizer: torch.optim.Optimizer | None = None
+        self.lr_scheduler, self.model_wrapped = None, self.model
+        return training_only_rows(self.model, self._encoder.tokens_used(self.train_dataset))
+
+    def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
+        """Make the usual optimiser, and move the weights that are not pretrained to groups with their own rate."""
+        given = self.optimizer is not None
+        optimizer = super().create_optimizer(model)
+        if not given and (rate := getattr(self.args, "head_learning_rate", None)):
+            pretrained = set(self.model.backbone.parameters())
+            for group in list(optimizer.param_groups):
+                heads = [weight for weight in group["params"] if weight not in pretrained]
+                group["params"] = [weight for weight in group["params"] if weight in pretrained]
+                optimizer.add_param_group(group | {"params": heads, "lr": rate})
+        return optimizer
+
+    def compute_loss(
+        self, model: torch.nn.Module, inputs: dict[str, torch.Tensor], return_outputs: bool = False, **kwargs: Any
+    ) -> Any:
+        outputs = model(**inputs)
+        for name, losses in _loss_terms(outputs).items():
+            self._loss_terms[name].append(losses.detach().mean())
+        return (outputs.loss, outputs) if return_outputs else outputs.loss
+
+    def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
+        if "loss" in logs:
+            for name, losses in self._loss_terms.items():
+                logs[name] = self.accelerator.gather(torch.stack(losses).mean()[None]).mean().item()
+            self._loss_terms.clear()
+            if not math.isfinite(logs.get("span_loss", 0.0)):
+                raise self._diverged()
+        super().log(logs, start_time)
+
+    def _diverged(self) -> ZpError:
+        return ZpError(f"training diverged by step {self.state.global_step}. Start again with a lower --learning_rate.")
+
+    # Evaluation
+
+    def prediction_step(
+        self, model: torch.nn.Module, inputs: dict[str, torch.Tensor], *args: Any, **kwargs: Any
+    ) -> tuple[torch.Tensor, tuple[torch.Tensor, dict[str, torch.Tensor]], None]:
+        with torch.no_grad():
+            outputs = model(**self._prepare_inputs(inputs))
+        reduced = reduce_logits(outputs.start_logits, outputs.end_logits, outputs.class_logits)
+        return outputs.loss.mean(), (reduced, _loss_terms(outputs)), None
+
+    def evaluation_loop(
+        self, dataloader: DataLoader[Window], *args: Any, metric_key_prefix: str = "eval", **kwargs: Any
+    ) -> EvalLoopOutput:
+        output = super().evaluation_loop(dataloader, *args, metric_key_prefix=metric_key_prefix, **kwargs)
+        reduced, loss_terms = output.predictions
+        windows: list[Window] = dataloader.dataset  # type: ignore[assignment]
+        config = self.model.config
+        candidates = best_candidates(windows, reduced.tolist(), config)
+        questions = {window.index: window.question for window in windows}
+        gold = [Answer(questions[index].answer, questions[index].label) for index in range(len(candidates))]
+        if self._tuning:
+            config.null_threshold = best_threshold(gold, candidates)
+        answers = [candidate.decide(config.null_threshold) for candidate in candidates]
+        scores = score(gold, answers)
+        scores["f1"] = scores.get("identification_f1", scores["strict_detection_f1"])
+        scores["null_threshold"] = config.null_threshold
+        scores |= {name: float(losses.mean()) for name, losses in loss_terms.items()}
+        self.scores[metric_key_prefix] = scores
+        metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items()}
+        return EvalLoopOutput(answers, gold, metrics | output.metrics, len(answers))
+
+    # Saving
+
+    def _save(self, output_dir: str | None = None, state_dict: dict[str, torch.Tensor] | None = None) -> None:
+        if not all(weight.isfinite().all() for weight in self.model.parameters() if weight.requires_grad):
+            raise self._diverged()
+        super()._save(output_dir, state_dict)
+        # Nothing reads this pickle, and it would carry --hub_token and local paths to the Hub.
+        if self.args.should_save:
+            Path(output_dir or self.args.output_dir, TRAINING_ARGS_NAME).unlink(missing_ok=True)
+
+    def create_model_card(self, **kwargs: Any) -> None:
+        """Write README.md, with the scores, the data and its terms, usage and settings."""
+        if self.is_world_process_zero():
+            rows = None if self.train_dataset is None else self.train_dataset[-1].index + 1
+            write_model_card(self.model.config, self.args, self.hub_model_id, self.scores, self.data_source, rows)
+
+
+def _loss_terms(outputs: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    return {name: outputs[name] for name in ("span_loss", "class_loss") if name in outputs}
