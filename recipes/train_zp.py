@@ -3,7 +3,7 @@
 accelerate launch recipes/train_zp.py [CONFIG.yaml] [--preset paper] [--flags]
 """
 
-from zp_hf.training.identification import main
+from zp_hf.training.run import main
 
 if __name__ == "__main__":
-    main()
+    main("zp")

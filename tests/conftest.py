@@ -61,15 +61,23 @@ def encoder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
-def trained(encoder, tmp_path_factory) -> Path:
-    """The folder of a finished run, long enough to learn the sample's training split by heart."""
+def _train(recipe, encoder, folder):
+    """Train long enough to learn the sample's training split by heart."""
     from zp_hf.cli import main
 
-    folder = tmp_path_factory.mktemp("trained") / "model"
-    main(["train", "zp", *FAST_FLAGS, "--model_name_or_path", encoder(), "--output_dir", str(folder),
+    main(["train", recipe, *FAST_FLAGS, "--model_name_or_path", encoder, "--output_dir", str(folder),
           "--num_train_epochs", "40", "--load_best_model_at_end", "false"])  # fmt: skip
     return folder
+
+
+@pytest.fixture(scope="session")
+def trained(encoder, tmp_path_factory) -> Path:
+    return _train("zp", encoder(), tmp_path_factory.mktemp("trained") / "model")
+
+
+@pytest.fixture(scope="session")
+def trained_analyzer(encoder, tmp_path_factory) -> Path:
+    return _train("analyzer", encoder(), tmp_path_factory.mktemp("trained") / "analyzer")
 
 
 @pytest.fixture

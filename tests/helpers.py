@@ -33,7 +33,7 @@ class FakeHub:
     def __init__(self):
         self.private = {}
         self.files = {}
-        self.refuse_commits = False
+        self.refuse_commits = self.unreachable = False
         self._blobs = {}
 
     def save(self, folder):
@@ -43,6 +43,8 @@ class FakeHub:
         return str(folder)
 
     def handle(self, request):
+        if self.unreachable:
+            raise httpx2.ConnectError("no route")
         path, body = request.url.path, request.read()
         if path == "/api/repos/create":
             return self._create(json.loads(body))

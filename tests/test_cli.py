@@ -30,8 +30,10 @@ def test_evaluate_repeats_the_scores_of_training_from_the_model_or_its_predictio
     ):
         main(["evaluate", *flags, "--source", "@sample", "--json"])
         scores = json.loads(capsys.readouterr().out)
-        assert len(scores) == 9
-        assert scores == {key: expected[key] for key in scores}
+        all_heads = {key: value for key, value in scores.items() if key in expected}
+        assert len(all_heads) == 9
+        assert all_heads == {key: expected[key] for key in all_heads}
+        assert scores["verb_adjective_identification_f1"] == scores["identification_f1"]  # the sample has no others
     with pytest.raises(SystemExit, match="a new file"):
         main(["evaluate", str(trained), "--save_predictions", str(saved)])
 

@@ -44,7 +44,7 @@ def test_joining_moves_every_span():
     joined = Document.join("twice", [memo, memo])
     joined.check()
     last = joined.predicates[-1]
-    assert (last.start, last.clause, last.arguments[0].start, last.arguments[1].start) == (26, Span(24, 30), 17, None)
+    assert (last.start, last.clause, last.arguments[0].start, last.arguments[1].start) == (27, Span(25, 31), 18, None)
     assert [len(predicates) for _, predicates in joined.by_sentence()] == [1, 1, 1, 1]
 
 
@@ -56,6 +56,8 @@ def test_joining_moves_every_span():
         (lambda d: d["predicates"][1]["clause"].update(end=99), "clause at 9:99"),
         (lambda d: d["predicates"][1]["arguments"][0].update(start=-1), "argument at -1:4"),
         (lambda d: d["predicates"][1]["zero_pronouns"][0].update(role="subject"), "'subject' is not a valid Role"),
+        (lambda d: d["predicates"][1]["clause"].update(start=3), "lie in its sentence"),
+        (lambda d: d.update(version=2), "newer zp_hf"),
         (lambda d: d["sentences"].reverse(), "out of order"),
         (lambda d: d["sentences"].pop(), "in no one sentence"),
         (lambda d: d["predicates"].reverse(), "out of order"),

@@ -9,10 +9,10 @@ from zp_hf.document import Document
 from zp_hf.errors import ZpError
 
 if TYPE_CHECKING:
-    from zp_hf.corpora.prepare import load_dataset
+    from zp_hf.corpora.prepare import load_dataset, load_documents
     from zp_hf.corpora.treebank import read_treebank
     from zp_hf.inference.pipeline import pipeline
-    from zp_hf.models import BertForZeroPronounQA, ZeroPronounQAConfig
+    from zp_hf.models import BertForZeroPronounQA, ZeroPronounAnalyzer, ZeroPronounAnalyzerConfig, ZeroPronounQAConfig
     from zp_hf.training.arguments import ZeroPronounTrainingArguments
     from zp_hf.training.trainer import ZeroPronounTrainer
 
@@ -20,21 +20,27 @@ __version__ = "0.1.0"
 __all__ = [
     "BertForZeroPronounQA",
     "Document",
+    "ZeroPronounAnalyzer",
+    "ZeroPronounAnalyzerConfig",
     "ZeroPronounQAConfig",
     "ZeroPronounTrainer",
     "ZeroPronounTrainingArguments",
     "ZpError",
     "load_dataset",
+    "load_documents",
     "pipeline",
     "read_treebank",
 ]
 
 _LAZY = {
     "BertForZeroPronounQA": "models",
+    "ZeroPronounAnalyzer": "models",
+    "ZeroPronounAnalyzerConfig": "models",
     "ZeroPronounQAConfig": "models",
     "ZeroPronounTrainer": "training.trainer",
     "ZeroPronounTrainingArguments": "training.arguments",
     "load_dataset": "corpora.prepare",
+    "load_documents": "corpora.prepare",
     "pipeline": "inference.pipeline",
     "read_treebank": "corpora.treebank",
 }

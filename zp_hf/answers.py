@@ -1,9 +1,10 @@
-"""What a QA model says of one predicate, before and after the null threshold."""
+"""What a model says of one predicate, before and after the null threshold."""
 
 from dataclasses import dataclass
+from typing import Self
 
-from zp_hf.document import Span
-from zp_hf.labels import NONE
+from zp_hf.document import Predicate, Span
+from zp_hf.labels import NONE, to_label
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,12 @@ class Answer:
 
     clause: Span | None
     label: str | None
+
+    @classmethod
+    def of(cls, predicate: Predicate, origin: int = 0) -> Self:
+        """Read the answer off a labelled predicate. The clause's offsets count from `origin`."""
+        clause = predicate.clause if predicate.zero_pronouns else None
+        return cls(clause and clause.shift(-origin), to_label(predicate.zero_pronouns or []))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from zp_hf import __version__
 from zp_hf.errors import ZpError, exit_on_error
 
-_SOURCE_HELP = "a treebank file, folder or archive, or @sample (default: Keyaki, downloaded once)"
+_SOURCE_HELP = "trees or Documents: a file, folder or archive, or @sample (default: Keyaki, downloaded once)"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
 
     train = commands.add_parser("train", help="fine-tune a model")
     train.set_defaults(run=_train)
-    train.add_argument("recipe", choices=["zp"], help="zp: identification as span QA")
+    train.add_argument("recipe", choices=["zp", "analyzer"], help="identification as span QA, or the one-pass analyser")
     train.add_argument("settings", nargs=argparse.REMAINDER, help="[CONFIG.yaml] [--flags]; see zp-hf train zp --help")
 
     evaluate = commands.add_parser("evaluate", help="score a saved model, or its saved predictions")
@@ -63,34 +63,45 @@ def _prepare(args: argparse.Namespace) -> None:
 
 
 def _train(args: argparse.Namespace) -> None:
-    from zp_hf.training import identification
+    from zp_hf.training import run
 
-    identification.main(args.settings)
+    run.main(args.recipe, args.settings)
 
 
 def _evaluate(args: argparse.Namespace) -> None:
     from zp_hf.corpora.prepare import NAME, prepare
-    from zp_hf.evaluation.metrics import format_scores, gold_answers, score
+    from zp_hf.corpora.rows import to_rows
+    from zp_hf.evaluation.metrics import format_scores, score_by_head
     from zp_hf.evaluation.predictions import read_predictions, write_predictions
 
     if args.save_predictions and (args.save_predictions.exists() or not args.save_predictions.parent.is_dir()):
         raise ZpError(f"{args.save_predictions}: give --save_predictions a new file in a folder that exists.")
-    prepared = prepare(NAME, args.source)
-    if args.predictions:
-        config = args.dataset_config or "default"
-        rows = prepared.load(config, args.split)
-        answers = read_predictions(args.predictions, rows["id"])
-    else:
+    config = args.dataset_config
+    if args.model:
+        from zp_hf.inference.scoring import answer_given_predicates, score_from_raw_text
         from zp_hf.models.loading import load_trained
-        from zp_hf.training.identification import predict
 
         model, tokenizer = load_trained(args.model)
-        # One config's test sentences are among the other's training sentences.
-        config = args.dataset_config or model.config.dataset_config or "default"
-        rows = prepared.load(config, args.split)
-        answers = predict(model, tokenizer, rows)
+        config = config or model.config.dataset_config  # one config's test sentences are the other's training ones
+    config = config or "default"
+    prepared = prepare(NAME, args.source)
+    documents = prepared.documents(config, args.split)
+    ids = [row["id"] for row in to_rows(documents)]
+    print(f"{len(ids):,} {args.split} rows of {NAME} ({config}), from {prepared.summary['origin']}.", file=sys.stderr)
+    answers = (
+        answer_given_predicates(model, tokenizer, documents) if args.model else read_predictions(args.predictions, ids)
+    )
     if args.save_predictions:
-        write_predictions(args.save_predictions, rows["id"], answers)
-    print(f"{len(rows):,} {args.split} rows of {NAME} ({config}), from {prepared.summary['origin']}.", file=sys.stderr)
-    scores = score(gold_answers(rows), answers)
-    print(json.dumps(scores) if args.json else format_scores(scores))
+        write_predictions(args.save_predictions, ids, answers)
+    scores = score_by_head(documents, answers) | (
+        score_from_raw_text(model, tokenizer, documents) if args.model else {}
+    )
+    titles = {
+        "": "Given predicates, all heads",
+        "verb_adjective_": "Given predicates, verb and adjective heads",
+        "raw_text_": "From raw text, all heads",
+    }
+    tables = (
+        f"{title}\n\n{format_scores(scores, key)}" for key, title in titles.items() if f"{key}detection_f1" in scores
+    )
+    print(json.dumps(scores) if args.json else "\n\n".join(tables))

@@ -16,6 +16,9 @@ from typing import Any, Self
 from zp_hf.errors import ZpError
 from zp_hf.labels import PronounType, Role, ZeroPronoun
 
+FORMAT_VERSION = 1
+"""Of the JSON form. A document that states no `version` has version 1."""
+
 
 class PredicateKind(StrEnum):
     """The part of speech that heads a clause."""
@@ -54,6 +57,10 @@ class Span:
         """Move the span, and all that it holds, `by` characters to the right."""
         return replace(self, start=self.start + by, end=self.end + by)
 
+    def holds(self, other: Span) -> bool:
+        """Whether all of `other` lies within this span."""
+        return self.start <= other.start and other.end <= self.end
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence(Span):
@@ -91,6 +98,11 @@ class Predicate(Span):
     arguments: list[Argument] | None = None
     kind: PredicateKind | None = None
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether an answer can be scored against it: its zero pronouns are known, and their clause if it has any."""
+        return self.zero_pronouns is not None and (self.clause is not None or not self.zero_pronouns)
+
     def shift(self, by: int) -> Self:
         return replace(
             self,
@@ -112,7 +124,7 @@ class Document:
 
     @classmethod
     def join(cls, id: str | None, parts: Iterable[Document]) -> Self:
-        """Put documents end to end."""
+        """Put documents one after the other, each on a new line."""
         texts: list[str] = []
         sentences: list[Sentence] = []
         predicates: list[Predicate] = []
@@ -121,8 +133,8 @@ class Document:
             texts.append(part.text)
             sentences += (sentence.shift(offset) for sentence in part.sentences)
             predicates += (predicate.shift(offset) for predicate in part.predicates)
-            offset += len(part.text)
-        return cls(id, "".join(texts), sentences, predicates)
+            offset += len(part.text) + 1
+        return cls(id, "\n".join(texts), sentences, predicates)
 
     def by_sentence(self) -> list[tuple[Sentence, list[Predicate]]]:
         """Pair each sentence with the predicates that start in it."""
@@ -131,6 +143,10 @@ class Document:
         for predicate in self.predicates:
             groups[bisect_right(starts, predicate.start) - 1][1].append(predicate)
         return groups
+
+    def text_of(self, span: Span) -> str:
+        """Give the characters of a span."""
+        return self.text[span.start : span.end]
 
     def to_dict(self) -> dict[str, Any]:
         """Give the JSON form. A sentence's `id` and a predicate's `kind` stand in it only where they are known."""
@@ -145,6 +161,8 @@ class Document:
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Read the JSON form, and check every span against the text."""
         try:
+            if data.get("version", FORMAT_VERSION) > FORMAT_VERSION:
+                raise ZpError(f"it has format version {data['version']}, from a newer zp_hf. Upgrade zp_hf.")
             document = cls(
                 data.get("id"),
                 data["text"],
@@ -160,6 +178,8 @@ class Document:
 
     def check(self) -> None:
         """Raise `ZpError` unless each span lies in the text and spells its `text`, and each predicate in a sentence."""
+        if not isinstance(self.text, str):
+            raise ZpError("its text is no string. Correct it.")
         for before, sentence in zip([Sentence(0, 0), *self.sentences], self.sentences, strict=False):
             self._check_span("sentence", sentence.start, sentence.end)
             if sentence.start < before.end:
@@ -173,8 +193,12 @@ class Document:
             index = bisect_right(starts, predicate.start) - 1
             if index < 0 or predicate.end > self.sentences[index].end:
                 raise ZpError(f"the predicate at {predicate.start}:{predicate.end} is in no one sentence. Correct it.")
-            if predicate.clause:
-                self._check_span("clause", predicate.clause.start, predicate.clause.end)
+            if clause := predicate.clause:
+                self._check_span("clause", clause.start, clause.end)
+                if not (self.sentences[index].holds(clause) and clause.holds(predicate)):
+                    raise ZpError(
+                        f"the clause at {clause.start}:{clause.end} must hold its predicate and lie in its sentence."
+                    )
             for argument in predicate.arguments or []:
                 if argument.exophor is None:
                     self._check_span("argument", argument.start, argument.end, argument.text)

@@ -37,6 +37,17 @@ class ZeroPronoun:
     score: float | None = None
 
 
+SLOTS = (Role.SUBJECT, Role.OBJECT, Role.OBJECT, Role.OTHER)
+"""The analyser says for each of these which type of zero pronoun fills it, if any. Saved models depend on the order."""
+SLOT_VALUES = (None, *PronounType)
+
+
+def to_slots(pronouns: Sequence[ZeroPronoun]) -> list[int]:
+    """Give an index into `SLOT_VALUES` for each slot. A second subject, which is very rare, finds no room."""
+    waiting = {role: sorted(p.type for p in pronouns if p.role == role) for role in Role}
+    return [SLOT_VALUES.index(waiting[role].pop(0) if waiting[role] else None) for role in SLOTS]
+
+
 def to_label(pronouns: Sequence[ZeroPronoun]) -> str:
     """Name the class of a clause: `none`, `pro-SBJ`, `pro-OBJ+speaker-SBJ`, or `etc` for three or more."""
     if len(pronouns) > 2:

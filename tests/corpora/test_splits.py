@@ -1,10 +1,12 @@
 from collections import Counter
-from operator import itemgetter
+from itertools import chain
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zp_hf.corpora.splits import split_of, split_without_leaks
+from zp_hf.corpora.splits import split_documents, split_of
+from zp_hf.document import Document, Sentence
 
 
 def test_the_hash_never_changes():
@@ -17,9 +19,15 @@ def test_the_ratio_is_8_1_1():
     assert [round(counts[split] / 2000) for split in ("train", "validation", "test")] == [8, 1, 1]
 
 
-@given(st.lists(st.tuples(st.text(max_size=2), st.sampled_from(["1個", "１個", "本", "花", "犬"]))))
-def test_each_sentence_stands_in_exactly_one_split_and_train_keeps_all(items):
-    splits = split_without_leaks(items, key=itemgetter(0), text=itemgetter(1))
-    texts = [text for rows in splits.values() for text in {text.replace("１", "1") for _, text in rows}]
-    assert sorted(texts) == sorted({text.replace("１", "1") for _, text in items})
-    assert splits["train"] == [item for item in items if split_of(item[0]) == "train"]
+@pytest.mark.parametrize("config", ["default", "paper"])
+@given(st.dictionaries(st.text(max_size=2), st.lists(st.sampled_from(["1個", "１個", "本", "花", "犬"]), min_size=1)))
+def test_each_sentence_stands_in_exactly_one_split_and_train_keeps_all(config, texts):
+    passages = [
+        Document.join(id_, [Document(None, text, [Sentence(0, len(text))]) for text in sentences])
+        for id_, sentences in texts.items()
+    ]
+    splits = split_documents(passages, config)
+    kept = [{d.text_of(s).replace("１", "1") for d in documents for s in d.sentences} for documents in splits.values()]
+    assert sorted(chain(*kept)) == sorted({text.replace("１", "1") for text in chain(*texts.values())})
+    if config == "default":
+        assert splits["train"] == [passage for passage in passages if split_of(passage.id) == "train"]

@@ -10,17 +10,18 @@ import zp_hf
 from zp_hf.document import Span
 from zp_hf.encoding.questions import Question, QuestionEncoder
 from zp_hf.encoding.segmentation import segmenter_for
-from zp_hf.models.decoding import best_candidates, reduce_logits
+from zp_hf.models.qa_codec import QACodec, reduce_logits
 
 LONG = "雨が降り、" * 60 + "傘を買った。" + "風が吹き、" * 60
 
 
 def make(name, **settings):
     config = zp_hf.ZeroPronounQAConfig(word_segmenter=segmenter_for(name), **settings)
-    return QuestionEncoder(AutoTokenizer.from_pretrained(name), config), config
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    return QuestionEncoder(tokenizer, config), QACodec(tokenizer, config), config
 
 
-def round_trip(encoder, config, questions):
+def round_trip(encoder, codec, config, questions):
     """Decode the logits of a model that is sure of the encoded targets."""
     windows, reduced = encoder.windows(questions), []
     for start in range(0, len(windows), 512):
@@ -31,7 +32,7 @@ def round_trip(encoder, config, questions):
             for mask, target in ((batch[f"{end}_mask"], batch[f"{end}_positions"]) for end in ("start", "end"))
         ]
         reduced += reduce_logits(*logits, None).tolist()
-    return [candidate.decide(0).clause for candidate in best_candidates(windows, reduced, config)]
+    return [candidate.decide(0).clause for candidate in codec.candidates(windows, reduced)]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -69,7 +70,7 @@ def test_a_marked_predicate_needs_one_window_even_if_its_clause_is_longer(encode
 
 @pytest.mark.parametrize(("marked", "expected"), [(True, [[3], [6]]), (False, [[], []])])
 def test_only_the_marker_tells_equal_predicates_apart(encoder, marked, expected):
-    questions, _ = make(encoder("bert"), mark_predicate=marked)
+    questions, *_ = make(encoder("bert"), mark_predicate=marked)
     batch = questions.collate(questions.windows([Question.from_row(row("見て、見た", "見", start=s)) for s in (0, 3)]))
     assert torch.equal(*batch["input_ids"])  # [CLS] 見 [SEP] 見 て 、 見 た [SEP]
     assert [mask.nonzero().flatten().tolist() for mask in batch["predicate_mask"]] == expected

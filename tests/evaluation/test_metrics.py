@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zp_hf.answers import Answer, Candidate
-from zp_hf.document import Span
-from zp_hf.evaluation.metrics import best_threshold, score
+from zp_hf.document import Document, Predicate, Sentence, Span
+from zp_hf.evaluation.metrics import best_threshold, score, score_by_head, score_documents
 from zp_hf.evaluation.modules import ZeroPronounDetection, ZeroPronounIdentification
+from zp_hf.labels import PronounType, Role, ZeroPronoun
 
 NULL, PRO = Answer(None, "none"), Answer(Span(0, 5), "pro-SBJ")
 WRONG_SPAN, WRONG_CLASS = Answer(Span(1, 5), "pro-SBJ"), Answer(Span(0, 5), "speaker-SBJ")
@@ -56,3 +57,28 @@ def test_the_evaluate_modules_score_alike():
     assert (percentages(scores, "detection"), percentages(scores, "strict_detection")) == ([100, 50, 66.7], [50] * 3)
     scores = identification.compute(predictions=["pro-SBJ", "none"], references=["pro-SBJ", "T-OBJ"])
     assert percentages(scores, "identification") == [100, 50, 66.7]
+
+
+def test_found_predicates_are_scored_by_their_offsets_within_gold_sentences():
+    pro = [ZeroPronoun(PronounType.PRO, Role.SUBJECT)]
+
+    def document(sentence_end, *predicates):
+        return Document(
+            None,
+            "あ" * 12,
+            [Sentence(0, sentence_end)],
+            [Predicate(s, s + 1, "あ", Span(s, s + 2), z) for s, z in predicates],
+        )
+
+    gold = document(10, (0, pro), (2, pro), (4, []))
+    found = document(12, (0, pro), (4, []), (6, pro), (8, pro), (10, pro))  # the last is in text that gold leaves out
+    scores = score_documents([gold], [found])
+    assert percentages(scores, "predicates") == [50, 66.7, 57.1]
+    assert percentages(scores, "identification") == [33.3, 50, 40]
+
+
+def test_verb_and_adjective_heads_are_also_scored_apart():
+    pro = [ZeroPronoun(PronounType.PRO, Role.SUBJECT)]
+    predicates = [Predicate(s, s + 1, "あ", Span(2, 7), pro, kind=kind) for s, kind in ((2, "verb"), (3, "nominal"))]
+    scores = score_by_head([Document(None, "あ" * 7, [Sentence(2, 7)], predicates)], [PRO, NULL])
+    assert (scores["detection_recall"], scores["verb_adjective_detection_recall"]) == (0.5, 1.0)

@@ -4,7 +4,6 @@ import transformers
 import zp_hf
 from zp_hf.labels import to_label
 from zp_hf.models.loading import load_trained
-from zp_hf.training.identification import predict
 
 
 @pytest.fixture(scope="module")
@@ -12,8 +11,7 @@ def analyze(trained):
     return zp_hf.pipeline(trained, device="cpu")
 
 
-def test_a_text_of_many_sentences_gets_the_answers_of_its_rows(analyze, trained, sample, monkeypatch):
-    monkeypatch.setattr("zp_hf.training.arguments.has_fast_bf16", lambda cpu: False)
+def test_a_text_of_many_sentences_gets_the_answers_of_its_rows(analyze, trained, sample, tmp_path):
     rows = sample["train"].select(range(150, 200))
     text, starts = "　", []
     for row in rows:
@@ -26,7 +24,9 @@ def test_a_text_of_many_sentences_gets_the_answers_of_its_rows(analyze, trained,
     document = analyze(text, predicates=spans[::-1])
     assert isinstance(analyze, transformers.Pipeline)
     assert zp_hf.Document.from_dict(document.to_dict()) == document
-    answers = predict(*load_trained(str(trained)), rows)
+    model, tokenizer = load_trained(str(trained))
+    args = transformers.TrainingArguments(str(tmp_path), use_cpu=True)
+    answers = zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer).predict(rows).predictions
     assert len({answer.label for answer in answers}) > 3
     assert [(p.clause, to_label(p.zero_pronouns)) for p in document.predicates] == [
         (answer.clause and answer.clause.shift(start), answer.label)

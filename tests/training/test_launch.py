@@ -10,14 +10,22 @@ import pytest
 from helpers import FAST_FLAGS
 
 from zp_hf import ZeroPronounTrainer, ZeroPronounTrainingArguments
+from zp_hf.corpora.prepare import prepare
 from zp_hf.models.loading import load_trained
+from zp_hf.training.recipes import RECIPES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
 
 
-def launch(folder, encoder, launcher_flags=(), **environment):
+def launch(recipe, folder, encoder, launcher_flags=(), **environment):
     command = [sys.executable, "-m", "accelerate.commands.launch", *launcher_flags]
-    command += [str(Path(__file__).with_name("watched_recipe.py")), *FAST_FLAGS, "--model_name_or_path", encoder]
+    command += [
+        str(Path(__file__).with_name("watched_recipe.py")),
+        recipe,
+        *FAST_FLAGS,
+        "--model_name_or_path",
+        encoder,
+    ]
     command += ["--output_dir", "run", "--max_steps", "40", "--per_device_eval_batch_size", "4"]
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(("ACCELERATE_", "OMP_", "MKL_"))}
     done = subprocess.run(command, cwd=folder, env=inherited | environment, capture_output=True, text=True, timeout=400)
@@ -25,27 +33,33 @@ def launch(folder, encoder, launcher_flags=(), **environment):
     return [json.loads(path.read_text()) for path in sorted(folder.glob("process-*.json"))]
 
 
-def test_two_processes_end_with_equal_weights_and_the_scores_of_one(encoder, sample, tmp_path):
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_two_processes_end_with_equal_weights_and_the_scores_of_one(recipe, encoder, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     flags = ["--multi_gpu", "--num_processes", "2", "--main_process_ip", "127.0.0.1", "--main_process_port", str(port)]
     first, second = launch(
-        tmp_path, encoder(), flags, ACCELERATE_USE_CPU="true", OMP_NUM_THREADS="1", GLOO_SOCKET_IFNAME="lo"
+        recipe, tmp_path, encoder(), flags, ACCELERATE_USE_CPU="true", OMP_NUM_THREADS="1", GLOO_SOCKET_IFNAME="lo"
     )
     assert first["world_size"] == 2
     assert first == second
 
-    assert len(sample["validation"]) % 2 or len(sample["test"]) % 2
+    sample = {
+        split: RECIPES[recipe].load(prepare("npcmj_zp", "@sample"), "paper", split) for split in ("validation", "test")
+    }
     model, tokenizer = load_trained(str(tmp_path / "run"))
     args = ZeroPronounTrainingArguments(str(tmp_path / "alone"), use_cpu=True, bf16=False, eval_strategy="no")
     alone = ZeroPronounTrainer(model, args, processing_class=tokenizer)
+    assert any(len(alone.get_test_dataloader(data).dataset) % 2 for data in sample.values())
     alone.evaluate(sample["validation"])
     alone.predict(sample["test"])
     assert alone.scores["eval"]["f1"] > 0
     for prefix in ("eval", "test"):
-        assert alone.scores[prefix] == pytest.approx(first["scores"][prefix], abs=1e-5)
+        # The analyser's loss is a mean over each batch's predicates, so it depends on how they are batched.
+        scores = {key: value for key, value in alone.scores[prefix].items() if recipe == "zp" or "loss" not in key}
+        assert scores == pytest.approx({key: first["scores"][prefix][key] for key in scores}, abs=1e-5)
 
 
 def test_a_plain_launch_uses_every_core(encoder, tmp_path):
-    (process,) = launch(tmp_path, encoder(), ["--num_processes", "1"])
+    (process,) = launch("zp", tmp_path, encoder(), ["--num_processes", "1"])
     assert process["threads"] == min(psutil.cpu_count(logical=False), len(os.sched_getaffinity(0)))

@@ -1,7 +1,27 @@
 import pytest
 
 from zp_hf import ZpError
-from zp_hf.training.parsing import parse_settings
+from zp_hf.training import parsing
+from zp_hf.training.recipes import RECIPES
+
+
+def parse_settings(flags, recipe="zp"):
+    return parsing.parse_settings(RECIPES[recipe], flags)
+
+
+@pytest.mark.parametrize(("recipe", "preset"), [(name, preset) for name in RECIPES for preset in RECIPES[name].presets])
+def test_each_preset_saves_to_a_folder_of_its_own(recipe, preset):
+    assert preset in parse_settings(["--preset", preset], recipe)[2].output_dir
+
+
+def test_another_encoder_is_not_cut_to_a_preset_s_layers(tmp_path, monkeypatch):
+    (tmp_path / "cut.yaml").write_text("encoder_layers: 4")
+    monkeypatch.setattr(type(RECIPES["analyzer"]), "presets", {"fast": tmp_path / "cut.yaml"})
+    other = ["--model_name_or_path", "mine"]
+    layers = [
+        parse_settings(flags, "analyzer")[0].encoder_layers for flags in ([], other, [*other, "--encoder_layers", "2"])
+    ]
+    assert layers == [4, 0, 2]
 
 
 def test_the_paper_preset_has_the_settings_of_section_4_2():

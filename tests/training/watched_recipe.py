@@ -1,8 +1,9 @@
-"""Run the recipe, and have each process write down what it ended with."""
+"""Run the recipe that the first argument names, and have each process write down what it ended with."""
 
 import hashlib
 import json
 import runpy
+import sys
 from pathlib import Path
 
 import torch
@@ -25,4 +26,4 @@ def report(trainer, **kwargs):
 
 
 ZeroPronounTrainer.create_model_card = report
-runpy.run_path(str(Path(__file__).parents[2] / "recipes" / "train_zp.py"), run_name="__main__")
+runpy.run_path(str(Path(__file__).parents[2] / "recipes" / f"train_{sys.argv.pop(1)}.py"), run_name="__main__")

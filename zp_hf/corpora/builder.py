@@ -6,7 +6,8 @@ from typing import Any
 import datasets
 from datasets import List, Value
 
-from zp_hf.corpora.rows import CONFIGS, Row
+from zp_hf.corpora.rows import Row
+from zp_hf.corpora.splits import CONFIGS
 
 FEATURES = datasets.Features(
     id=Value("string"),

@@ -8,7 +8,9 @@ import hashlib
 import json
 import os
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +21,16 @@ from huggingface_hub import DatasetCard
 
 from zp_hf.corpora.builder import NpcmjZp
 from zp_hf.corpora.download import cache_folder
-from zp_hf.corpora.rows import CONFIGS, split_rows
+from zp_hf.corpora.rows import to_rows
 from zp_hf.corpora.sources import SourceFile, digest
-from zp_hf.corpora.splits import SPLITS
+from zp_hf.corpora.splits import CONFIGS, SPLITS, split_documents
 from zp_hf.corpora.summary import count, describe
 from zp_hf.corpora.treebank import KEYAKI, parse_treebank, read_treebank_files
+from zp_hf.document import Document
 from zp_hf.errors import ZpError
 
 NAME = "npcmj_zp"
-CONVERTER_VERSION = 1
+CONVERTER_VERSION = 2
 """Raise this whenever the same source would give other rows or another summary."""
 SAMPLE = "@sample"
 """Stands for the bundled sample wherever a source is asked for."""
@@ -44,7 +47,7 @@ _ORIGINS = {
         "the small model-written and model-labelled sample that comes with zp_hf, which serves only for trial runs",
         "The sample is under the MIT licence.",
     ),
-    "user": ("a treebank that the user supplied", "The terms of that treebank and of its texts apply."),
+    "user": ("data that the user supplied", "The terms of that data and of its texts apply."),
 }
 
 
@@ -53,6 +56,7 @@ class PreparedDataset:
     """A folder of Parquet files under a dataset card, which `datasets.load_dataset` reads by its path."""
 
     folder: Path
+    read_files: Callable[[], list[SourceFile]] = field(compare=False, repr=False)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -65,6 +69,21 @@ class PreparedDataset:
 
     def load(self, config: str = "default", split: str | None = None, **kwargs: Any) -> Any:
         """Load one config. Other arguments go to `datasets.load_dataset`."""
+        self._check(config, split)
+        return datasets.load_dataset(str(self.folder), config, split=split, **kwargs)
+
+    def documents(self, config: str, split: str) -> list[Document]:
+        """Give one split as passages. Its labelled predicates are that split's rows, in the same order."""
+        self._check(config, split)
+        if split not in SPLITS:
+            raise ZpError(f"There is no split {split!r}. Choose one of {', '.join(SPLITS)}.")
+        return split_documents(self._passages, config)[split]
+
+    @cached_property
+    def _passages(self) -> list[Document]:
+        return parse_treebank(self.read_files(), NAME).passages
+
+    def _check(self, config: str, split: str | None) -> None:
         if config not in CONFIGS:
             raise ZpError(f"{NAME} has no config {config!r}. Choose {' or '.join(CONFIGS)}.")
         if not (self.folder / config).is_dir():
@@ -75,7 +94,6 @@ class PreparedDataset:
                 f"The source is too small to give the config {config!r} a {split} split. Give more trees"
                 + (", or split by sentence with the config 'paper'." if config == "default" else ".")
             )
-        return datasets.load_dataset(str(self.folder), config, split=split, **kwargs)
 
     def link(self) -> Path | None:
         """Make `datasets.load_dataset("zp_hf/npcmj_zp")` give this data in the checkout, if there is one.
@@ -109,6 +127,13 @@ def load_dataset(
     return prepare(name, data_dir).load(config, split, **kwargs)
 
 
+def load_documents(
+    split: str, config: str = "default", data_dir: str | os.PathLike[str] | None = None
+) -> list[Document]:
+    """Load the passages behind one split of `npcmj_zp`, as the analyser takes them."""
+    return prepare(NAME, data_dir).documents(config, split)
+
+
 def prepare(name: str, source: str | os.PathLike[str] | None = None) -> PreparedDataset:
     """Find the prepared form of a source in the cache, or build it."""
     if name.removeprefix("zp_hf/") != NAME:
@@ -122,17 +147,21 @@ def prepare(name: str, source: str | os.PathLike[str] | None = None) -> Prepared
         origin, files = "user", read_treebank_files(source)
     key = f"{CONVERTER_VERSION} {origin} {KEYAKI.digest if files is None else digest(files)}"
     folder = cache_folder() / f"{NAME}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+    prepared = PreparedDataset(folder, KEYAKI.read if files is None else files.copy)
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
-                _build(folder, KEYAKI.read() if files is None else files, str(source), origin)
-    return PreparedDataset(folder)
+                _build(prepared, str(source), origin)
+    return prepared
 
 
-def _build(folder: Path, files: list[SourceFile], place: str, origin: str) -> None:
-    treebank = parse_treebank(files, place)
-    configs = {config: split_rows(treebank.passages, config) for config in CONFIGS}
+def _build(prepared: PreparedDataset, place: str, origin: str) -> None:
+    folder, treebank = prepared.folder, parse_treebank(prepared.read_files(), place)
+    configs = {
+        config: {split: list(to_rows(part)) for split, part in split_documents(treebank.passages, config).items()}
+        for config in CONFIGS
+    }
     summary = dict(zip(("origin", "terms"), _ORIGINS[origin], strict=True)) | {"counts": count(treebank, configs)}
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".partial-") as scratch:
         draft = Path(scratch, folder.name)
@@ -148,7 +177,9 @@ def _build(folder: Path, files: list[SourceFile], place: str, origin: str) -> No
         (draft / "summary.json").write_text(json.dumps(summary, ensure_ascii=False, indent=1), encoding="utf-8")
         card = DatasetCard.load(_PACKAGE / NAME / "README.md")
         card.data["configs"] = _card_configs(draft, Path())
-        card.text += f"\n## This copy\n\n{summary['terms']}\n\n```text\n{PreparedDataset(draft).describe()}\n```\n"
+        card.text += (
+            f"\n## This copy\n\n{summary['terms']}\n\n```text\n{replace(prepared, folder=draft).describe()}\n```\n"
+        )
         card.save(draft / "README.md")
         draft.rename(folder)
 

@@ -1,50 +1,25 @@
 """View Documents as the SQuAD-v2 rows of `npcmj_zp`."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
-from operator import itemgetter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from zp_hf.corpora.splits import fold, split_without_leaks
-from zp_hf.corpora.treebank import unique_name
-from zp_hf.document import Document, PredicateKind
+from zp_hf.document import Document
 from zp_hf.labels import to_label
 
 Row = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class RowConfig:
-    """Which predicates give a row, and what is hashed to choose a row's split."""
-
-    kinds: Collection[PredicateKind]
-    split_key: Callable[[Row], str]
-
-
-CONFIGS = {
-    "default": RowConfig(frozenset(PredicateKind), itemgetter("title")),
-    "paper": RowConfig({PredicateKind.VERB, PredicateKind.NA_ADJECTIVE}, lambda row: fold(row["context"])),
-}
-
-
-def to_rows(
-    documents: Iterable[Document], kinds: Collection[PredicateKind] = frozenset(PredicateKind)
-) -> Iterator[Row]:
-    """Yield a row for each treebank predicate of the given kinds. Its context is its sentence."""
-    seen: Counter[str] = Counter()
+def to_rows(documents: Iterable[Document]) -> Iterator[Row]:
+    """Yield a row for each labelled predicate. Its context is its sentence."""
     for document in documents:
         for sentence, predicates in document.by_sentence():
-            context = document.text[sentence.start : sentence.end]
-            name = unique_name(str(sentence.id), seen)
-            for predicate in predicates:
-                if predicate.kind not in kinds or predicate.clause is None or predicate.zero_pronouns is None:
-                    continue
+            context = document.text_of(sentence)
+            for predicate in filter(lambda predicate: predicate.is_labelled, predicates):
                 start = predicate.start - sentence.start
-                clause = predicate.clause.shift(-sentence.start)
-                answers = [clause] if predicate.zero_pronouns else []
+                clause = predicate.clause and predicate.clause.shift(-sentence.start)
+                answers = [clause] if clause and predicate.zero_pronouns else []
                 yield {
-                    "id": f"{name}:{start}",
+                    "id": f"{sentence.id}:{start}",
                     "title": document.id,
                     "context": context,
                     "question": predicate.text,
@@ -54,14 +29,7 @@ def to_rows(
                     },
                     "sentence_id": sentence.id,
                     "predicate_start": start,
-                    "clause_start": clause.start,
-                    "clause_end": clause.end,
-                    "label": to_label(predicate.zero_pronouns),
+                    "clause_start": clause and clause.start,
+                    "clause_end": clause and clause.end,
+                    "label": to_label(predicate.zero_pronouns or []),
                 }
-
-
-def split_rows(documents: Iterable[Document], config: str) -> dict[str, list[Row]]:
-    """Make the train, validation and test rows of one config."""
-    return split_without_leaks(
-        to_rows(documents, CONFIGS[config].kinds), key=CONFIGS[config].split_key, text=itemgetter("context")
-    )

@@ -2,12 +2,26 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from zp_hf.document import Document, PredicateKind
 
 SPLITS = ("train", "validation", "test")
 
-T = TypeVar("T")
+
+@dataclass(frozen=True)
+class CorpusConfig:
+    """Which kinds of predicate to keep, and whether a sentence's text or its passage's ID chooses its split."""
+
+    kinds: Collection[PredicateKind | None]
+    by_sentence: bool
+
+
+CONFIGS = {
+    "default": CorpusConfig({*PredicateKind, None}, by_sentence=False),
+    "paper": CorpusConfig({PredicateKind.VERB, PredicateKind.NA_ADJECTIVE, None}, by_sentence=True),
+}
 
 
 def split_of(key: str) -> str:
@@ -16,18 +30,24 @@ def split_of(key: str) -> str:
     return SPLITS[max(0, bucket - 7)]
 
 
-def fold(sentence: str) -> str:
-    """Spell a sentence so that copies which differ only in character width are equal."""
-    return unicodedata.normalize("NFKC", sentence)
+def split_documents(passages: Sequence[Document], config: str) -> dict[str, list[Document]]:
+    """Deal sentences to the splits, leaving out each that stands in an earlier split, in whatever character width.
 
-
-def split_without_leaks(items: Iterable[T], key: Callable[[T], str], text: Callable[[T], str]) -> dict[str, list[T]]:
-    """Deal items to the splits by `key`, leaving out each whose `text` stands in an earlier split."""
-    dealt: dict[str, list[T]] = {split: [] for split in SPLITS}
-    for item in items:
-        dealt[split_of(key(item))].append(item)
+    A passage keeps its whole text, so offsets hold, but lists only the sentences of its split. Models read no others.
+    """
+    kinds, by_sentence = CONFIGS[config].kinds, CONFIGS[config].by_sentence
+    dealt: dict[str, dict[int, list]] = {split: {} for split in SPLITS}
+    for index, passage in enumerate(passages):
+        for sentence, predicates in passage.by_sentence():
+            text = unicodedata.normalize("NFKC", passage.text_of(sentence))
+            split = split_of(text if by_sentence else str(passage.id))
+            dealt[split].setdefault(index, []).append((text, sentence, predicates))
+    splits: dict[str, list[Document]] = {split: [] for split in SPLITS}
     seen: set[str] = set()
     for split in SPLITS:
-        dealt[split] = [item for item in dealt[split] if fold(text(item)) not in seen]
-        seen.update(fold(text(item)) for item in dealt[split])
-    return dealt
+        for index, entries in dealt[split].items():
+            if kept := [(sentence, predicates) for text, sentence, predicates in entries if text not in seen]:
+                predicates = [predicate for _, group in kept for predicate in group if predicate.kind in kinds]
+                splits[split].append(replace(passages[index], sentences=[s for s, _ in kept], predicates=predicates))
+        seen.update(text for entries in dealt[split].values() for text, _, _ in entries)
+    return splits

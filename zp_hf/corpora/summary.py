@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from zp_hf.corpora.rows import CONFIGS, Row
+from zp_hf.corpora.rows import Row
+from zp_hf.corpora.splits import CONFIGS
 from zp_hf.corpora.treebank import Treebank
 from zp_hf.labels import NONE
 
 
 def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) -> dict[str, Any]:
     """Count what was read, what was left out and what each split holds, in a form that JSON stores."""
-    texts = [passage.text[s.start : s.end] for passage in treebank.passages for s in passage.sentences]
+    texts = [passage.text_of(s) for passage in treebank.passages for s in passage.sentences]
     predicates = [predicate for passage in treebank.passages for predicate in passage.predicates]
+    unlabelled = sum(not predicate.is_labelled for predicate in predicates)
+    predicates = [predicate for predicate in predicates if predicate.is_labelled]
     kinds = Counter(predicate.kind for predicate in predicates)
     with_pronoun = Counter(predicate.kind for predicate in predicates if predicate.zero_pronouns)
     return {
@@ -22,8 +25,9 @@ def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) ->
         "withheld_trees": treebank.withheld_trees,
         "wordless_trees": treebank.wordless_trees,
         "headless_clauses": treebank.headless_clauses,
+        "unlabelled_predicates": unlabelled,
         "ignored_files": treebank.ignored_files,
-        "heads": {kind: [kinds[kind], with_pronoun[kind]] for kind in sorted(filter(None, kinds))},
+        "heads": {kind or "not stated": [kinds[kind], with_pronoun[kind]] for kind in sorted(kinds, key=str)},
         "configs": {
             config: {
                 "splits": {split: _count_rows(rows) for split, rows in splits.items()},
@@ -37,7 +41,7 @@ def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) ->
 def _count_rows(rows: list[Row]) -> list[int]:
     """Count the sentences, the predicates with a zero pronoun and those without."""
     without = sum(row["label"] == NONE for row in rows)
-    return [len({row["id"].rpartition(":")[0] for row in rows}), len(rows) - without, without]
+    return [len({row["sentence_id"] for row in rows}), len(rows) - without, without]
 
 
 def describe(counts: Mapping[str, Any]) -> str:
@@ -49,6 +53,7 @@ def describe(counts: Mapping[str, Any]) -> str:
         "trees whose words are withheld (⛔)": counts["withheld_trees"],
         "trees with no words": counts["wordless_trees"],
         "clauses with no verb, adjective or noun as their head": counts["headless_clauses"],
+        "predicates whose zero pronouns or clause are null": counts["unlabelled_predicates"],
     }
     lines += [f"Left out, {what}: {number:,}" for what, number in left_out.items() if number]
     if counts["ignored_files"]:

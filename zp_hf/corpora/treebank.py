@@ -1,17 +1,19 @@
-"""Read Keyaki, NPCMJ or Kainoki into passages."""
+"""Read Keyaki, NPCMJ, Kainoki or a user's Document files into passages."""
 
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import PurePosixPath
 
 from zp_hf.corpora.brackets import parse_trees
+from zp_hf.corpora.document_files import read_documents
 from zp_hf.corpora.download import PinnedCorpus
 from zp_hf.corpora.sources import SourceFile, read_source
 from zp_hf.corpora.trees import read_tree
-from zp_hf.document import Document
+from zp_hf.document import Document, Sentence
 from zp_hf.errors import ZpError
 
 PASSAGE_SENTENCES = 50
@@ -43,35 +45,51 @@ def read_treebank(source: str | os.PathLike[str]) -> list[Document]:
 
 
 def read_treebank_files(source: str | os.PathLike[str]) -> list[SourceFile]:
-    """Read the files that may hold trees: in a folder or archive, those named `*.psd` or with no extension."""
-    return read_source(source, lambda path: path.suffix.lower() in (".psd", ""))
+    """Read the files that may hold data: in a folder or archive, `*.psd`, `*.jsonl` and those with no extension."""
+    return read_source(source, lambda path: path.suffix.lower() in (".psd", ".jsonl", ""))
 
 
 def parse_treebank(files: Iterable[SourceFile], place: str) -> Treebank:
     """Parse the files of a treebank. `place` names their source in errors."""
     treebank = Treebank()
-    seen: Counter[str] = Counter()
+    names: Counter[str] = Counter()
+    ids: Counter[str] = Counter()
     for file in files:
         if not _holds_trees(file):
             treebank.ignored_files.append(str(file.path))
             continue
-        sentences = _read_sentences(file, treebank)
-        if not sentences:
-            continue
-        treebank.files += 1
-        name = unique_name(_stem(file.path), seen)
-        count = max(1, round(len(sentences) / PASSAGE_SENTENCES))
-        edges = [index * len(sentences) // count for index in range(count + 1)]
-        for number, (start, end) in enumerate(pairwise(edges), 1):
-            treebank.passages.append(Document.join(f"{name}/{number}", sentences[start:end]))
+        if file.path.suffix.lower() == ".jsonl":
+            passages = read_documents(file)
+        else:
+            passages = _passages(_read_sentences(file, treebank), _unique(_stem(file.path), names))
+        treebank.files += bool(passages)
+        treebank.passages += (_with_unique_ids(passage, ids) for passage in passages)
     if treebank.withheld_trees and not treebank.passages:
         raise ZpError(f"{place}: its words are replaced by {_WITHHELD}. Give files that hold their text.")
     if not treebank.passages:
-        raise ZpError(f"{place}: no trees found. Give bracketed trees, in files named *.psd or with no extension.")
+        raise ZpError(f"{place}: no trees found. Give trees in *.psd files or ones with no extension, or *.jsonl.")
     return treebank
 
 
-def unique_name(name: str, seen: Counter[str]) -> str:
+def _passages(sentences: list[Document], name: str) -> list[Document]:
+    count = max(1, round(len(sentences) / PASSAGE_SENTENCES))
+    edges = pairwise(index * len(sentences) // count for index in range(count + 1))
+    return [
+        Document.join(f"{name}/{n}", sentences[start:end]) for n, (start, end) in enumerate(edges, 1) if start < end
+    ]
+
+
+def _with_unique_ids(passage: Document, seen: Counter[str]) -> Document:
+    """Give the passage an ID if it has none, and each sentence one that no other has. Row IDs are made of them."""
+    name = hashlib.sha256(passage.text.encode()).hexdigest()[:12] if passage.id is None else str(passage.id)
+    sentences = [
+        Sentence(sentence.start, sentence.end, _unique(str(sentence.id or f"{name}/{number}"), seen))
+        for number, sentence in enumerate(passage.sentences, 1)
+    ]
+    return replace(passage, id=name, sentences=sentences)
+
+
+def _unique(name: str, seen: Counter[str]) -> str:
     """Give `name` the first time, then `name#2`, `name#3` and so on."""
     seen[name] += 1
     return name if seen[name] == 1 else f"{name}#{seen[name]}"

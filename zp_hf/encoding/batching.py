@@ -1,11 +1,32 @@
-"""Order training examples so that a batch needs little padding."""
+"""Pad examples into batches, and order them so that little padding is needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+import torch
+from numpy.typing import ArrayLike
 from torch.utils.data import Sampler
 
+IGNORED = -100
+"""The target that cross-entropy skips."""
 _BATCHES_SORTED_TOGETHER = 100
+
+
+def pad(examples: Sequence[Mapping[str, ArrayLike]], padding: Mapping[str, int]) -> dict[str, torch.Tensor]:
+    """Stack each field of the examples, padding its first axis with its value in `padding`, or else with 0."""
+    batch = {}
+    for name in examples[0]:
+        arrays = [np.asarray(example[name]) for example in examples]
+        dtype = bool if arrays[0].dtype == bool else np.int64
+        if arrays[0].ndim == 0:
+            stacked = np.array(arrays, dtype)
+        else:
+            shape = (len(arrays), max(1, *map(len, arrays)), *arrays[0].shape[1:])
+            stacked = np.full(shape, padding.get(name, 0), dtype)
+            for row, array in zip(stacked, arrays, strict=True):
+                row[: len(array)] = array
+        batch[name] = torch.from_numpy(stacked)
+    return batch
 
 
 class LengthBatchSampler(Sampler[int]):

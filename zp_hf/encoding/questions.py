@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
 from zp_hf.document import Span
+from zp_hf.encoding.batching import IGNORED, pad
 from zp_hf.encoding.tokens import PairTemplate, TextTokenizer, TokenizedText
 from zp_hf.errors import ZpError
 from zp_hf.labels import NONE
@@ -22,10 +24,6 @@ if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
     from zp_hf.models.configuration import ZeroPronounQAConfig
-
-IGNORED = -100
-"""The target that cross-entropy skips."""
-_TEXTS_AT_ONCE = 1000  # bounds the memory that the tokenizer's own output takes
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +55,7 @@ class Question:
             label = row["label"]
         except KeyError as error:
             raise ZpError(f"row {row.get('id')!r} has no {error}. Give rows with the columns of npcmj_zp.") from None
-        if answer and not (answer.start <= predicate.start and predicate.end <= answer.end):
+        if answer and not answer.holds(predicate):
             raise ZpError(f"row {row.get('id')!r}: the answer does not hold the predicate. Give its whole clause.")
         if (answer is None) != (label == NONE):
             raise ZpError(f"row {row.get('id')!r}: an empty answer and the label {NONE!r} must go together.")
@@ -114,11 +112,7 @@ class QuestionEncoder:
 
     def windows(self, questions: Sequence[Question]) -> list[Window]:
         """Cut each question's context to fit. Each distinct text is tokenized once."""
-        texts = list(dict.fromkeys(text for question in questions for text in (question.context, question.text)))
-        tokenized: dict[str, TokenizedText] = {}
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            some = texts[start : start + _TEXTS_AT_ONCE]
-            tokenized.update(zip(some, self._tokenize(some), strict=True))
+        tokenized = self._tokenize.each_once(text for q in questions for text in (q.context, q.text))
         windows = []
         for index, question in enumerate(questions):
             context = tokenized[question.context]
@@ -145,48 +139,38 @@ class QuestionEncoder:
         token = int(context.char_tokens[question.predicate.end - 1])
         return [min(max(0, token - room * 3 // 4), latest)]
 
-    def tokens_used(self, windows: Sequence[Window]) -> list[int]:
-        """List the token IDs that batches of these windows can hold."""
-        used = {self._padding, *self._template.after}
-        for window in windows:
-            used.update(window.head, window.context.ids[window.first : window.last].tolist())
-        return sorted(used)
+    def input_ids(self, window: Window) -> list[int]:
+        """Give a window's tokens, special ones included."""
+        return [*window.head, *window.context.ids[window.first : window.last].tolist(), *self._template.after]
 
     def collate(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
         """Pad windows into the arguments of `BertForZeroPronounQA.forward`, with targets if the answers are known."""
-        tokens = (len(windows), max(map(len, windows)) + len(self._template.after))
-        positions = (len(windows), 1 + max(window.characters.end - window.characters.start for window in windows))
-        batch = {"input_ids": np.full(tokens, self._padding, dtype=np.int64)}
-        batch |= {name: np.zeros(tokens, np.int64) for name in ("attention_mask", "token_type_ids", "predicate_mask")}
-        batch |= {name: np.zeros(positions, np.int64) for name in ("char_tokens", "char_ids", "char_places")}
-        batch |= {name: np.zeros(positions, bool) for name in ("start_mask", "end_mask")}
-        for row, window in enumerate(windows):
-            self._fill({name: array[row] for name, array in batch.items()}, window)
-        if not self._has_types:
-            del batch["token_type_ids"]
-        if all(window.question.label is not None for window in windows):
-            targets = np.array([self._targets(window) for window in windows], dtype=np.int64)
-            batch |= dict(zip(("start_positions", "end_positions", "labels"), targets.T.copy(), strict=True))
-        return {name: torch.from_numpy(array) for name, array in batch.items()}
+        return pad([self._example(window) for window in windows], {"input_ids": self._padding})
 
-    def _fill(self, row: dict[str, np.ndarray], window: Window) -> None:
+    def _example(self, window: Window) -> dict[str, ArrayLike]:
         context, characters = window.context, slice(window.characters.start, window.characters.end)
-        ids = [*window.head, *context.ids[window.first : window.last].tolist(), *self._template.after]
-        row["input_ids"][: len(ids)] = ids
-        row["attention_mask"][: len(ids)] = 1
-        row["token_type_ids"][len(window.head) : len(ids)] = self._template.context_type
-        size = 1 + characters.stop - characters.start
-        row["char_tokens"][1:size] = context.char_tokens[characters] - window.first + len(window.head)
-        row["char_ids"][1:size] = context.char_ids[characters]
-        row["char_places"][1:size] = context.char_places[characters]
-        row["start_mask"][:size] = row["end_mask"][:size] = True
+        ids = self.input_ids(window)
+        char_tokens = np.append(0, context.char_tokens[characters] - window.first + len(window.head))
+        marked = np.zeros(len(ids), np.int64)
+        may_start, may_end = np.ones((2, len(char_tokens)), bool)
         if window.anchored:  # and then the clause must hold the predicate
             first, last = window.to_positions(window.question.predicate)
-            row["predicate_mask"][row["char_tokens"][first : last + 1]] = 1
-            row["start_mask"][first + 1 :] = False
-            row["end_mask"][1:last] = False
-
-    def _targets(self, window: Window) -> tuple[int, int, int]:
-        start, end = window.to_positions(window.question.answer)
-        label = window.question.label if start else NONE
-        return start, end, self._config.label2id.get(str(label), IGNORED)
+            marked[char_tokens[first : last + 1]] = 1
+            may_start[first + 1 :] = may_end[1:last] = False
+        example: dict[str, ArrayLike] = {
+            "input_ids": ids,
+            "attention_mask": np.ones(len(ids), np.int64),
+            "predicate_mask": marked,
+            "char_tokens": char_tokens,
+            "char_ids": np.append(0, context.char_ids[characters]),
+            "char_places": np.append(0, context.char_places[characters]),
+            "start_mask": may_start,
+            "end_mask": may_end,
+        }
+        if self._has_types:
+            example["token_type_ids"] = (np.arange(len(ids)) >= len(window.head)) * self._template.context_type
+        if window.question.label is not None:
+            start, end = window.to_positions(window.question.answer)
+            label = self._config.label2id.get(window.question.label if start else NONE, IGNORED)
+            example |= {"start_positions": start, "end_positions": end, "labels": label}
+        return example

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -66,6 +67,12 @@ class TextTokenizer:
         self._special = set(tokenizer.all_special_ids)
         # The Kyoto and NICT BERT vocabularies know only full-width letters and digits.
         self._widens = self._segments and tokenizer.convert_tokens_to_ids("１") not in (self._unknown, None)
+
+    def each_once(self, texts: Iterable[str]) -> dict[str, TokenizedText]:
+        """Tokenize the distinct texts, a thousand at a time, which bounds the memory of the tokenizer's own output."""
+        distinct = list(dict.fromkeys(texts))
+        parts = (self(distinct[start : start + 1000]) for start in range(0, len(distinct), 1000))
+        return dict(zip(distinct, chain.from_iterable(parts), strict=True))
 
     def __call__(self, texts: Sequence[str]) -> list[TokenizedText]:
         """Tokenize texts. Spellings of special tokens, such as `[SEP]`, are text like any other."""

@@ -6,29 +6,21 @@
 - *Identification* is right when gold has a zero pronoun and the predicted class is gold's, whatever the clause.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
 
 from zp_hf.answers import Answer, Candidate
-from zp_hf.document import Span
+from zp_hf.document import Document, PredicateKind
 from zp_hf.errors import ZpError
 from zp_hf.labels import NONE
 
 TASKS = {
+    "predicates": "predicate finding",
     "detection": "detection (paper's form)",
     "strict_detection": "detection (strict)",
     "identification": "identification",
 }
 MEASURES = ("precision", "recall", "f1")
-
-
-def gold_answers(rows: Iterable[Mapping[str, Any]]) -> list[Answer]:
-    """Read the right answers off rows of `npcmj_zp`."""
-    return [
-        Answer(None if row["label"] == NONE else Span(row["clause_start"], row["clause_end"]), row["label"])
-        for row in rows
-    ]
 
 
 def score(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:
@@ -37,6 +29,43 @@ def score(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, floa
     if all(answer.label is not None for answer in predicted):
         scores |= score_identification([answer.label for answer in gold], [answer.label for answer in predicted])
     return scores
+
+
+def score_by_head(gold: Sequence[Document], predicted: Sequence[Answer]) -> dict[str, float]:
+    """Score an answer for each labelled predicate: for all heads, and with the prefix `verb_adjective_` for those."""
+    labelled = [
+        (predicate.kind, Answer.of(predicate, sentence.start))
+        for document in gold
+        for sentence, predicates in document.by_sentence()
+        for predicate in predicates
+        if predicate.is_labelled
+    ]
+    scores = score([answer for _, answer in labelled], predicted)
+    if some := [i for i, (kind, _) in enumerate(labelled) if kind not in (None, PredicateKind.NOMINAL)]:
+        subset = score([labelled[i][1] for i in some], [predicted[i] for i in some])
+        scores |= {f"verb_adjective_{name}": value for name, value in subset.items()}
+    return scores
+
+
+def score_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, float]:
+    """Score analyses of the same texts, within gold's sentences. Predicates match only if their offsets are equal.
+
+    The zero pronouns of a missed predicate are misses, and those of an invented one are false alarms.
+    """
+    _check_lengths(gold, predicted)
+    null = Answer(None, NONE)
+    pairs, matched, found, total = [], 0, 0, 0
+    for truth, guess in zip(gold, predicted, strict=True):
+        annotated = {offset for sentence in truth.sentences for offset in range(sentence.start, sentence.end)}
+        guesses = {(p.start, p.end): Answer.of(p) for p in guess.predicates if p.start in annotated}
+        found, total = found + len(guesses), total + len(truth.predicates)
+        for predicate in truth.predicates:
+            answer = guesses.pop((predicate.start, predicate.end), None)
+            matched += answer is not None
+            if predicate.is_labelled:
+                pairs.append((Answer.of(predicate), answer or null))
+        pairs += ((null, answer) for answer in guesses.values())
+    return _measures("predicates", matched, found, total) | score([g for g, _ in pairs], [p for _, p in pairs])
 
 
 def score_detection(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:

@@ -2,11 +2,21 @@
 
 from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering
 
-from zp_hf.models.configuration import ZeroPronounQAConfig
+from zp_hf.models.analyzer import ZeroPronounAnalyzer
+from zp_hf.models.base import ZeroPronounModel
+from zp_hf.models.configuration import ZeroPronounAnalyzerConfig, ZeroPronounConfig, ZeroPronounQAConfig
 from zp_hf.models.qa import BertForZeroPronounQA
 
-__all__ = ["BertForZeroPronounQA", "ZeroPronounQAConfig"]
+__all__ = [
+    "BertForZeroPronounQA",
+    "ZeroPronounAnalyzer",
+    "ZeroPronounAnalyzerConfig",
+    "ZeroPronounConfig",
+    "ZeroPronounModel",
+    "ZeroPronounQAConfig",
+]
 
-AutoConfig.register(ZeroPronounQAConfig.model_type, ZeroPronounQAConfig)
-AutoModel.register(ZeroPronounQAConfig, BertForZeroPronounQA)
+for _model in (BertForZeroPronounQA, ZeroPronounAnalyzer):
+    AutoConfig.register(_model.config_class.model_type, _model.config_class)
+    AutoModel.register(_model.config_class, _model)
 AutoModelForQuestionAnswering.register(ZeroPronounQAConfig, BertForZeroPronounQA)

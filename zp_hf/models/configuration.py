@@ -1,4 +1,4 @@
-"""What a saved `BertForZeroPronounQA` needs beside its weights."""
+"""What saved models need beside their weights."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar
@@ -13,16 +13,14 @@ from zp_hf.labels import NONE
 FORMAT_VERSION = 1
 
 
-class ZeroPronounQAConfig(PreTrainedConfig):
-    """The encoder's config, the classes (`id2label`, with `none` at 0), and how to encode and decode.
+class ZeroPronounConfig(PreTrainedConfig):
+    """The settings that both architectures have.
 
     Args:
         encoder_config: The config of any `AutoModel` text encoder.
         alpha: The loss is `alpha * span + (2 - alpha) * class`.
-        detection_only: Leave out the class head. The loss is then the span loss.
-        mark_predicate: Tell the model where the predicate stands, and let only spans that hold it be answers.
-        null_threshold: By how much the best span's score must pass the null score. The paper's rule is 0.
-        max_seq_length: The tokens in a window, the question and special tokens included.
+        null_threshold: By how much the best answer's score must pass the null score. The paper's rule is 0.
+        max_seq_length: The most tokens in a window, special tokens included.
         word_segmenter: `juman` for an encoder pretrained on Juman words, otherwise `none`.
         classifier_dropout: The dropout before the class head.
         character_size: The width of the layer that tells the characters of one token apart.
@@ -30,13 +28,10 @@ class ZeroPronounQAConfig(PreTrainedConfig):
         format_version: The version of the saved format.
     """
 
-    model_type = "zp_hf_qa"
     sub_configs_defaults: ClassVar = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")}
 
     encoder_config: Any = None
     alpha: float | int = 0.4
-    detection_only: bool = False
-    mark_predicate: bool = True
     null_threshold: float | int = 0.0
     max_seq_length: int = 384
     word_segmenter: str = "none"
@@ -47,8 +42,36 @@ class ZeroPronounQAConfig(PreTrainedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
-        self.add_labels([])
         self.check()
+
+    def check(self) -> None:
+        """Refuse settings that cannot work."""
+        if self.format_version > FORMAT_VERSION:
+            raise ZpError(f"this model has format version {self.format_version}, from a newer zp_hf. Upgrade zp_hf.")
+        if not 0 <= self.alpha < 2:
+            raise ZpError(f"alpha is {self.alpha}. Give a value from 0 up to, but not including, 2.")
+        if self.max_seq_length < 16:
+            raise ZpError(f"max_seq_length is {self.max_seq_length}. Give 16 or more.")
+        if self.word_segmenter not in SEGMENTERS:
+            raise ZpError(f"there is no word segmenter {self.word_segmenter!r}. Choose {' or '.join(SEGMENTERS)}.")
+
+
+class ZeroPronounQAConfig(ZeroPronounConfig):
+    """The config of `BertForZeroPronounQA`. Its classes are in `id2label`, with `none` at 0.
+
+    Args:
+        detection_only: Leave out the class head. The loss is then the span loss.
+        mark_predicate: Tell the model where the predicate stands, and let only spans that hold it be answers.
+    """
+
+    model_type = "zp_hf_qa"
+
+    detection_only: bool = False
+    mark_predicate: bool = True
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        self.add_labels([])
 
     def add_labels(self, labels: Iterable[str]) -> None:
         """Number the classes that are new, after the known ones."""
@@ -58,11 +81,20 @@ class ZeroPronounQAConfig(PreTrainedConfig):
         self.id2label = dict(enumerate(known + sorted(set(labels) - set(known))))
         self.label2id = {label: index for index, label in self.id2label.items()}
 
-    def check(self) -> None:
-        """Refuse settings that cannot work."""
-        if self.format_version > FORMAT_VERSION:
-            raise ZpError(f"this model has format version {self.format_version}, from a newer zp_hf. Upgrade zp_hf.")
-        if not 0 <= self.alpha < 2:
-            raise ZpError(f"alpha is {self.alpha}. Give a value from 0 up to, but not including, 2.")
-        if self.word_segmenter not in SEGMENTERS:
-            raise ZpError(f"there is no word segmenter {self.word_segmenter!r}. Choose {' or '.join(SEGMENTERS)}.")
+
+class ZeroPronounAnalyzerConfig(ZeroPronounConfig):
+    """The config of `ZeroPronounAnalyzer`.
+
+    Args:
+        context_length: Neighbouring sentences share a window while they fit in this many tokens. 0 reads each alone.
+        character_layers: The convolutions over neighbouring characters.
+        query_size: The width of a predicate's state.
+        pointer_size: The width in which a predicate is compared with the characters that may bound its clause.
+    """
+
+    model_type = "zp_hf_analyzer"
+
+    context_length: int = 128
+    character_layers: int = 2
+    query_size: int = 512
+    pointer_size: int = 128

@@ -7,44 +7,62 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedTokenizerBase
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    PreTrainedConfig,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+)
 
 from zp_hf.encoding.segmentation import segmenter_for
 from zp_hf.errors import ZpError
-from zp_hf.models.configuration import ZeroPronounQAConfig
+from zp_hf.models.base import ZeroPronounModel
+from zp_hf.models.configuration import ZeroPronounConfig
 from zp_hf.models.qa import BertForZeroPronounQA
 
-Loaded = tuple[BertForZeroPronounQA, PreTrainedTokenizerBase]
+Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
 
 
 def load_trained(name: str) -> Loaded:
     """Load a model that zp_hf trained, with its tokenizer."""
     with _explained(name):
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if not isinstance(config, ZeroPronounQAConfig):
+        if not isinstance(config, ZeroPronounConfig):
             raise ZpError(f"this is a plain {config.model_type} model. Fine-tune it first, with `zp-hf train zp`.")
-        return BertForZeroPronounQA.from_pretrained(name, use_safetensors=True), _load_tokenizer(name)
+        return AutoModel.from_pretrained(name, use_safetensors=True), _load_tokenizer(name)
 
 
 def load_for_training(
-    name: str, labels: Iterable[str], dropout: float | None = None, allow_pickle: bool = False, **settings: Any
+    name: str,
+    labels: Iterable[str] = (),
+    architecture: type[ZeroPronounModel] = BertForZeroPronounQA,
+    dropout: float | None = None,
+    encoder_layers: int | None = None,
+    allow_pickle: bool = False,
+    **settings: Any,
 ) -> Loaded:
     """Load an encoder under new heads, or a trained model to train further.
 
     Args:
         name: A folder or Hub ID.
-        labels: The classes of the training data.
+        labels: The classes of the training data, for the QA model.
+        architecture: The kind of model to make.
+        encoder_layers: Keep only this many of a pretrained encoder's lower layers.
         dropout: Replaces every dropout rate of the encoder.
         allow_pickle: Accept weights that are not in safetensors form.
-        settings: Fields of `ZeroPronounQAConfig` to change.
+        settings: Fields of the config to change.
     """
     with _explained(name):
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        trained = isinstance(config, ZeroPronounQAConfig)
+        trained = isinstance(config, ZeroPronounConfig)
         encoder_config = config.encoder_config if trained else config
         if dropout is not None:
             _set_dropout(encoder_config, dropout)
         if trained:
+            if not isinstance(config, architecture.config_class):
+                raise ZpError(f"this is no {architecture.__name__}. Train it further with the recipe that made it.")
             config.update(settings)
             config.check()
         loaded = AutoModel.from_pretrained(
@@ -57,11 +75,14 @@ def load_for_training(
         tokenizer = _load_tokenizer(name)
     if trained:
         model = loaded
-        model.add_labels(labels)
     else:
-        model = BertForZeroPronounQA.from_encoder(loaded, labels, **{"word_segmenter": segmenter_for(name)} | settings)
+        if encoder_layers:
+            _keep_lower_layers(loaded, encoder_layers)
+        model = architecture.from_encoder(loaded, **{"word_segmenter": segmenter_for(name)} | settings)
         if Path(name).is_dir():  # a saved or pushed config should not tell where the user keeps files
             model.config.encoder_config.name_or_path = Path(name).resolve().name
+    if isinstance(model, BertForZeroPronounQA):
+        model.add_labels(labels)
     # The Trainer would otherwise copy these itself, with a warning.
     model.config.update(
         {f"{token}_token_id": getattr(tokenizer, f"{token}_token_id") for token in ("bos", "eos", "pad")}
@@ -80,6 +101,19 @@ def _load_tokenizer(name: str) -> PreTrainedTokenizerBase:
     if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers makes up when the files are missing
         raise ZpError("there is no tokenizer here. Save the tokenizer beside the model.")
     return tokenizer
+
+
+def _keep_lower_layers(encoder: PreTrainedModel, count: int) -> None:
+    config, total = encoder.config, encoder.config.num_hidden_layers
+    stacks = [
+        module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList) and len(module) == total
+    ]
+    if not stacks or not 0 < count <= total:
+        raise ZpError(f"cannot keep {count} of this encoder's {total} layers. Give --encoder_layers 0 to keep all.")
+    del stacks[0][count:]
+    config.num_hidden_layers = count
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:count]
 
 
 def _set_dropout(config: PreTrainedConfig, rate: float) -> None:

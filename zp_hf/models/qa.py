@@ -7,11 +7,13 @@ from typing import Any, Self
 import torch
 from torch import nn
 from torch.nn.functional import cross_entropy
-from transformers import AutoModel, PreTrainedModel, initialization
+from transformers import PreTrainedModel, PreTrainedTokenizerBase, initialization
 from transformers.utils import ModelOutput
 
-from zp_hf.models.characters import CharacterStates
+from zp_hf.labels import NONE
+from zp_hf.models.base import ZeroPronounModel
 from zp_hf.models.configuration import ZeroPronounQAConfig
+from zp_hf.models.qa_codec import QACodec
 
 
 @dataclass
@@ -26,27 +28,18 @@ class ZeroPronounQAOutput(ModelOutput):
     class_loss: torch.Tensor | None = None
 
 
-class BertForZeroPronounQA(PreTrainedModel):
+class BertForZeroPronounQA(ZeroPronounModel):
     """Any text encoder, with a QA span head that finds the clause and a `[CLS]` head that names its zero pronouns.
 
     `zp_hf.pipeline` and `ZeroPronounTrainer` make its inputs.
     """
 
     config: ZeroPronounQAConfig
-    base_model_prefix = "backbone"
-    accepts_loss_kwargs = False  # the loss is a mean, so the Trainer must divide it by the accumulation steps
-    supports_gradient_checkpointing = True
-    _supports_sdpa = True
-    _supports_flash_attn = True
 
     def __init__(self, config: ZeroPronounQAConfig, backbone: PreTrainedModel | None = None) -> None:
-        super().__init__(config)
-        self.backbone = AutoModel.from_config(config.encoder_config) if backbone is None else backbone
-        if hasattr(self.backbone, "pooler"):
-            self.backbone.pooler = None  # a weight that gets no gradient would stop distributed training
+        super().__init__(config, backbone)
         hidden_size = config.encoder_config.hidden_size
         self.predicate_marker = nn.Parameter(torch.empty(self.get_input_embeddings().embedding_dim))
-        self.characters = CharacterStates(hidden_size, config.character_size)
         self.qa_outputs = nn.Linear(hidden_size, 2)
         self.dropout = nn.Dropout(config.classifier_dropout)
         self.classifier = None if config.detection_only else nn.Linear(hidden_size, config.num_labels)
@@ -55,10 +48,12 @@ class BertForZeroPronounQA(PreTrainedModel):
     @classmethod
     def from_encoder(cls, encoder: PreTrainedModel, labels: Iterable[str] = (), **settings: Any) -> Self:
         """Put new heads on an encoder. `labels` are the training data's classes; `settings` go to the config."""
-        attention = encoder.config._attn_implementation  # the outer config would reset it to the slow default
-        config = ZeroPronounQAConfig(encoder_config=encoder.config, attn_implementation=attention, **settings)
-        config.add_labels(labels)
-        return cls(config, encoder)
+        return super().from_encoder(
+            encoder, id2label=dict(enumerate([NONE, *sorted(set(labels) - {NONE})])), **settings
+        )
+
+    def codec(self, tokenizer: PreTrainedTokenizerBase) -> QACodec:
+        return QACodec(tokenizer, self.config)
 
     def add_labels(self, labels: Iterable[str]) -> None:
         """Make room in the class head for more classes, and keep what it knows of the others."""
@@ -66,14 +61,9 @@ class BertForZeroPronounQA(PreTrainedModel):
         if (old := self.classifier) is not None and old.out_features < self.config.num_labels:
             self.classifier = nn.Linear(old.in_features, self.config.num_labels, device=old.weight.device)
             with torch.no_grad():
+                self._init_weights(self.classifier)
                 self.classifier.weight[: old.out_features] = old.weight
                 self.classifier.bias[: old.out_features] = old.bias
-
-    def get_input_embeddings(self) -> nn.Embedding:
-        return self.backbone.get_input_embeddings()
-
-    def set_input_embeddings(self, value: nn.Module) -> None:
-        self.backbone.set_input_embeddings(value)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -96,7 +86,7 @@ class BertForZeroPronounQA(PreTrainedModel):
         end_positions: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
     ) -> ZeroPronounQAOutput:
-        """Compute the paper's equations 1 and 3 to 6. Equation 2 is in `zp_hf.models.decoding`."""
+        """Compute the paper's equations 1 and 3 to 6. Equation 2 is in `zp_hf.models.qa_codec`."""
         embeddings = self.get_input_embeddings()(input_ids) + predicate_mask[..., None] * self.predicate_marker
         types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         states = self.backbone(inputs_embeds=embeddings, attention_mask=attention_mask, **types).last_hidden_state
@@ -114,6 +104,5 @@ class BertForZeroPronounQA(PreTrainedModel):
         span_loss = cross_entropy(start_logits, start_positions, reduction="none")  # (3)
         span_loss = span_loss + cross_entropy(end_logits, end_positions, reduction="none")
         class_loss = None if class_logits is None else cross_entropy(class_logits, labels, reduction="none")
-        alpha = self.config.alpha
-        loss = span_loss if class_loss is None else alpha * span_loss + (2 - alpha) * class_loss  # (6)
+        loss = span_loss if class_loss is None else self.weigh(span_loss, class_loss)  # (6)
         return ZeroPronounQAOutput(loss.mean(), start_logits, end_logits, class_logits, span_loss, class_loss)

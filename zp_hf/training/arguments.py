@@ -26,29 +26,49 @@ def _changed(name: str, default: Any) -> Any:
 
 @dataclass
 class ModelArguments:
-    """Which model to start from. A setting left at None keeps the default of `ZeroPronounQAConfig`, or the model's."""
+    """Which model to start from. A setting left at None keeps the config's default, or a trained model's value."""
 
     model_name_or_path: str = _option(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "A pretrained encoder, or a trained zp_hf model to train further: a Hub ID or a folder.",
     )
     alpha: float | None = _option(None, "The loss is alpha * span + (2 - alpha) * class. 0.4 unless given.")
-    detection_only: bool | None = _switch("Train the span head alone.")
-    mark_predicate: bool | None = _switch("Mark the predicate in the context. True unless given.")
+    encoder_layers: int = _option(0, "Keep only this many of a pretrained encoder's lower layers. 0 keeps all.")
     max_seq_length: int | None = _option(None, "The tokens in a window. 384 unless given.")
     word_segmenter: str | None = _option(None, "'juman' or 'none'. Chosen from the model's name unless given.")
     dropout: float | None = _option(0.0, "The encoder's dropout rate.")
     allow_pickle: bool = _option(False, "Accept an encoder whose weights are in a .bin file. Only if you trust it.")
+
+    def options(self) -> dict[str, Any]:
+        """Give the keywords for `load_for_training`."""
+        return {name: value for name, value in vars(self).items() if value is not None and name != "model_name_or_path"}
+
+
+@dataclass
+class QAArguments(ModelArguments):
+    """The settings of `BertForZeroPronounQA`."""
+
+    detection_only: bool | None = _switch("Train the span head alone.")
+    mark_predicate: bool | None = _switch("Mark the predicate in the context. True unless given.")
+
+
+@dataclass
+class AnalyzerArguments(ModelArguments):
+    """The settings of `ZeroPronounAnalyzer`."""
+
+    context_length: int | None = _option(None, "Sentences share a window up to this many tokens. 0 reads each alone.")
 
 
 @dataclass
 class DataArguments:
     """Which rows to use."""
 
-    source: str | None = _option(None, "A treebank file, folder or archive, or @sample. Keyaki unless given.")
+    source: str | None = _option(
+        None, "Trees or Documents: a file, folder or archive, or @sample. Keyaki unless given."
+    )
     dataset_config: str = _option("default", "'default' or 'paper'.")
-    max_train_samples: int | None = _option(None, "Train on a seeded random subset of this many rows.")
-    max_eval_samples: int | None = _option(None, "Validate and test on seeded random subsets of this many rows.")
+    max_train_samples: int | None = _option(None, "Train on a seeded random subset of this many rows or passages.")
+    max_eval_samples: int | None = _option(None, "Validate and test on such subsets.")
 
     def __post_init__(self) -> None:
         for name in ("max_train_samples", "max_eval_samples"):

@@ -8,7 +8,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from transformers import TrainingArguments
 
 from zp_hf.evaluation.metrics import TASKS, format_scores
-from zp_hf.models import ZeroPronounQAConfig
+from zp_hf.models import ZeroPronounConfig, ZeroPronounQAConfig
 
 _SPLITS = {"test": "test", "eval": "validation"}
 _SETTINGS = (
@@ -24,7 +24,15 @@ _SETTINGS = (
     "bf16",
     "seed",
 )
-_MODEL_SETTINGS = ("alpha", "mark_predicate", "detection_only", "null_threshold", "max_seq_length", "word_segmenter")
+_MODEL_SETTINGS = (
+    "alpha",
+    "mark_predicate",
+    "detection_only",
+    "null_threshold",
+    "max_seq_length",
+    "context_length",
+    "word_segmenter",
+)
 
 
 @dataclass(frozen=True)
@@ -35,11 +43,11 @@ class DataSource:
     origin: str
     terms: str
     held_out_limit: int | None = None
-    """How many validation and test rows were scored at most."""
+    """How many validation and test rows, or passages, were scored at most."""
 
 
 def write_model_card(
-    config: ZeroPronounQAConfig,
+    config: ZeroPronounConfig,
     args: TrainingArguments,
     hub_id: str | None,
     scores: Mapping[str, Mapping[str, float]],
@@ -80,10 +88,11 @@ def write_model_card(
         name=name,
         encoder=encoder or config.encoder_config.model_type,
         config=config,
+        qa=isinstance(config, ZeroPronounQAConfig),
         tables={split: format_scores(values) for split, values in scored.items()},
         source=source,
         training_rows=training_rows,
-        settings={key: getattr(config, key) for key in _MODEL_SETTINGS}
+        settings={key: getattr(config, key) for key in _MODEL_SETTINGS if hasattr(config, key)}
         | {key: getattr(args, key) for key in _SETTINGS if hasattr(args, key)},
     )
     card.save(folder / "README.md")

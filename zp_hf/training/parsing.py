@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import json
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,9 +14,7 @@ from transformers import HfArgumentParser
 from zp_hf.corpora.sources import read_text
 from zp_hf.errors import ZpError
 from zp_hf.training.arguments import DataArguments, ModelArguments, ZeroPronounTrainingArguments
-
-PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.yaml"))}
-_GROUPS = (ModelArguments, DataArguments, ZeroPronounTrainingArguments)
+from zp_hf.training.recipes import Recipe
 
 Settings = tuple[ModelArguments, DataArguments, ZeroPronounTrainingArguments]
 
@@ -25,38 +24,38 @@ class _Parser(HfArgumentParser):
         raise ZpError(f"{message}. See --help.")
 
 
-def parse_settings(argv: Sequence[str]) -> Settings:
+def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
     """Parse `[CONFIG.yaml] [--preset NAME] [--flags]`."""
-    parser = _Parser(_GROUPS, usage="%(prog)s [CONFIG.yaml] [--preset NAME] [--flags]", allow_abbrev=False)
-    parser.add_argument("--preset", choices=PRESETS, help="Settings that come with zp_hf.")
+    groups = (recipe.model_arguments, DataArguments, ZeroPronounTrainingArguments)
+    fields = [[field.name for field in dataclasses.fields(group) if field.init] for group in groups]
+    names = ["preset", *chain(*fields)]
+    parser = _Parser(groups, usage="%(prog)s [CONFIG.yaml] [--preset NAME] [--flags]", allow_abbrev=False)
+    parser.add_argument(
+        "--preset", choices=recipe.presets, default=recipe.default_preset, help="Settings that come with zp_hf."
+    )
     flags = list(argv)
     if flags and not flags[0].startswith("-"):
-        flags = _read_flags(Path(flags[0])) + flags[1:]
+        flags = _read_flags(Path(flags[0]), names) + flags[1:]
     if preset := parser.parse_known_args(flags)[0].preset:
-        flags = _read_flags(PRESETS[preset]) + flags
+        # A preset's number of layers belongs to its own encoder.
+        other_encoder = any(flag.replace("-", "_").startswith("__model_name_or_path") for flag in flags)
+        flags = _read_flags(recipe.presets[preset], names) + ["--encoder_layers=0"] * other_encoder + flags
     namespace, unknown = parser.parse_known_args(flags)
     if unknown:
-        raise ZpError(f"there is no flag {unknown[0]}. {_hint(unknown[0].lstrip('-').partition('=')[0])}")
+        raise ZpError(f"there is no flag {unknown[0]}. {_hint(unknown[0].lstrip('-').partition('=')[0], names)}")
+    model, data, training = ({name: getattr(namespace, name) for name in group} for group in fields)
     try:
-        model, data, training = (
-            group(**{field.name: getattr(namespace, field.name) for field in dataclasses.fields(group) if field.init})
-            for group in _GROUPS
-        )
+        return recipe.model_arguments(**model), DataArguments(**data), ZeroPronounTrainingArguments(**training)
     except ValueError as error:
         raise ZpError(str(error)) from None
-    return model, data, training  # type: ignore[return-value]
 
 
-def _names() -> list[str]:
-    return ["preset", *(field.name for group in _GROUPS for field in dataclasses.fields(group) if field.init)]
-
-
-def _hint(name: str) -> str:
-    close = difflib.get_close_matches(name, _names(), n=1)
+def _hint(name: str, names: list[str]) -> str:
+    close = difflib.get_close_matches(name, names, n=1)
     return f"Did you mean {close[0]}?" if close else "See --help."
 
 
-def _read_flags(path: Path) -> list[str]:
+def _read_flags(path: Path, names: list[str]) -> list[str]:
     """Turn a YAML file into flags, so that its values are converted and checked as flags are."""
     if not path.is_file():
         raise ZpError(f"{path}: no such file. Give a YAML file of settings, or only flags.")
@@ -68,8 +67,8 @@ def _read_flags(path: Path) -> list[str]:
         raise ZpError(f"{path}: this holds no settings. Write one `name: value` on each line.")
     flags = []
     for name, value in settings.items():
-        if name not in _names():
-            raise ZpError(f"{path}: there is no setting {name!r}. {_hint(str(name))}")
+        if name not in names:
+            raise ZpError(f"{path}: there is no setting {name!r}. {_hint(str(name), names)}")
         if isinstance(value, list):
             flags += [f"--{name}", *map(str, value)]
         elif value is not None:

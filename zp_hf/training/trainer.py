@@ -1,8 +1,8 @@
-"""A `Trainer` that takes dataset rows, and decodes and scores them as it evaluates."""
+"""A `Trainer` that takes dataset rows or Documents, and decodes and scores them as it evaluates."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -13,27 +13,26 @@ from transformers import PreTrainedTokenizerBase, Trainer, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import EvalLoopOutput, TrainOutput
 
-from zp_hf.answers import Answer
+from zp_hf.corpora.hub import explained_push
+from zp_hf.document import Document
 from zp_hf.encoding.batching import LengthBatchSampler
-from zp_hf.encoding.questions import Question, QuestionEncoder, Window
 from zp_hf.errors import ZpError
 from zp_hf.evaluation.metrics import best_threshold, score
-from zp_hf.models import BertForZeroPronounQA
-from zp_hf.models.decoding import best_candidates, reduce_logits
+from zp_hf.models import BertForZeroPronounQA, ZeroPronounModel
 from zp_hf.training.arguments import ZeroPronounTrainingArguments
 from zp_hf.training.embedding_rows import training_only_rows
 from zp_hf.training.hardware import fastest_training_attention, set_cpu_threads
 from zp_hf.training.model_card import DataSource, write_model_card
 
-Rows = Iterable[Mapping[str, Any]]
+Data = Iterable[Mapping[str, Any]] | Iterable[Document]
 
 
 class ZeroPronounTrainer(Trainer):
-    """Trains a `BertForZeroPronounQA` on rows of `npcmj_zp`, which need no preprocessing.
+    """Trains a `BertForZeroPronounQA` on rows of `npcmj_zp`, or a `ZeroPronounAnalyzer` on Documents, as they are.
 
-    Every evaluation decodes the rows and scores them. `f1` is identification F1, or strict detection F1 for a
+    Every evaluation decodes and scores, with given predicates. `f1` is identification F1, or strict detection F1 for a
     detection-only model. Only evaluations within `train()` tune the null threshold, so scoring never changes a model.
-    `predict(rows).predictions` holds an `Answer` for each row.
+    `predict(data).predictions` holds an `Answer` for each row, or for each labelled predicate of the Documents.
 
     Args:
         data_source: What the model card says of the training data.
@@ -42,12 +41,12 @@ class ZeroPronounTrainer(Trainer):
 
     def __init__(
         self,
-        model: BertForZeroPronounQA,
+        model: ZeroPronounModel,
         args: TrainingArguments | None = None,
         *,
         processing_class: PreTrainedTokenizerBase,
-        train_dataset: Rows | None = None,
-        eval_dataset: Rows | None = None,
+        train_dataset: Data | None = None,
+        eval_dataset: Data | None = None,
         data_source: DataSource | None = None,
         **kwargs: Any,
     ) -> None:
@@ -58,13 +57,13 @@ class ZeroPronounTrainer(Trainer):
         self.data_source = data_source
         self.scores: dict[str, dict[str, float]] = {}
         """The latest scores under each metric prefix, such as `eval` and `test`. The model card reports them."""
-        self._encoder = QuestionEncoder(processing_class, model.config)
+        self._codec = model.codec(processing_class)
         self._loss_terms: dict[str, list[torch.Tensor]] = defaultdict(list)
         self._tuning = False
         super().__init__(
             model,
             args,
-            data_collator=self._encoder.collate,
+            data_collator=self._codec.collate,
             train_dataset=None if train_dataset is None else self._encode(train_dataset),
             eval_dataset=eval_dataset,
             processing_class=processing_class,
@@ -74,13 +73,13 @@ class ZeroPronounTrainer(Trainer):
 
     # Data
 
-    def _encode(self, rows: Rows) -> list[Window]:
-        questions = [Question.from_row(row) for row in rows]
-        if not questions:
-            raise ZpError("the dataset has no rows. Give one with at least one predicate.")
-        return self._encoder.windows(questions)
+    def _encode(self, data: Data) -> list[Sized]:
+        windows = self._codec.labelled_windows(data)
+        if not self._codec.gold(windows):
+            raise ZpError("the dataset is empty. Give one with at least one labelled predicate.")
+        return windows
 
-    def _get_train_sampler(self, train_dataset: list[Window]) -> Sampler[int]:
+    def _get_train_sampler(self, train_dataset: list[Sized]) -> Sampler[int]:
         args = self.args
         if args.train_sampling_strategy in ("random", "sequential"):
             return (RandomSampler if args.train_sampling_strategy == "random" else SequentialSampler)(train_dataset)
@@ -88,11 +87,11 @@ class ZeroPronounTrainer(Trainer):
         # All processes get batches of one length in a step, so that none waits for another.
         return LengthBatchSampler([len(w) for w in train_dataset], self._train_batch_size * args.world_size, seed)
 
-    def get_eval_dataloader(self, eval_dataset: str | Rows | None = None) -> DataLoader[Window]:
-        rows = self.eval_dataset if eval_dataset is None else eval_dataset
-        return self.get_test_dataloader(self.eval_dataset[rows] if isinstance(rows, str) else rows)
+    def get_eval_dataloader(self, eval_dataset: str | Data | None = None) -> DataLoader[Any]:
+        data = self.eval_dataset if eval_dataset is None else eval_dataset
+        return self.get_test_dataloader(self.eval_dataset[data] if isinstance(data, str) else data)
 
-    def get_test_dataloader(self, test_dataset: Rows) -> DataLoader[Window]:
+    def get_test_dataloader(self, test_dataset: Data) -> DataLoader[Any]:
         windows = sorted(self._encode(test_dataset), key=len, reverse=True)
         loader = DataLoader(windows, self.args.eval_batch_size, collate_fn=self.data_collator)  # type: ignore[arg-type,var-annotated]
         return self.accelerator.prepare(loader)
@@ -103,9 +102,10 @@ class ZeroPronounTrainer(Trainer):
         """Train, and end with the best weights and the null threshold that suits them."""
         if self.train_dataset is None:
             raise ZpError("there is nothing to train on. Give the trainer a train_dataset.")
-        unknown = {window.question.label for window in self.train_dataset} - set(self.model.config.label2id)
-        if unknown and not self.model.config.detection_only:
-            raise ZpError(f"the model lacks the classes {sorted(unknown)}. Call model.add_labels(rows['label']).")
+        if isinstance(self.model, BertForZeroPronounQA) and not self.model.config.detection_only:
+            labels = {str(answer.label) for answer in self._codec.gold(self.train_dataset)}
+            if unknown := labels - set(self.model.config.label2id):
+                raise ZpError(f"the model lacks the classes {sorted(unknown)}. Call model.add_labels(rows['label']).")
         self.scores.clear()
         self._tuning = getattr(self.args, "tune_null_threshold", True)
         try:
@@ -123,7 +123,8 @@ class ZeroPronounTrainer(Trainer):
         # Those of an earlier call of train() hold that call's rows.
         self.optimizer: torch.optim.Optimizer | None = None
         self.lr_scheduler, self.model_wrapped = None, self.model
-        return training_only_rows(self.model, self._encoder.tokens_used(self.train_dataset))
+        used = {token for window in self.train_dataset for token in self._codec.input_ids(window)}
+        return training_only_rows(self.model, sorted(used))
 
     def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
         """Make the usual optimiser, and move the weights that are not pretrained to groups with their own rate."""
@@ -164,19 +165,16 @@ class ZeroPronounTrainer(Trainer):
     ) -> tuple[torch.Tensor, tuple[torch.Tensor, dict[str, torch.Tensor]], None]:
         with torch.no_grad():
             outputs = model(**self._prepare_inputs(inputs))
-        reduced = reduce_logits(outputs.start_logits, outputs.end_logits, outputs.class_logits)
-        return outputs.loss.mean(), (reduced, _loss_terms(outputs)), None
+        return outputs.loss.mean(), (self._codec.reduce(outputs), _loss_terms(outputs)), None
 
     def evaluation_loop(
-        self, dataloader: DataLoader[Window], *args: Any, metric_key_prefix: str = "eval", **kwargs: Any
+        self, dataloader: DataLoader[Any], *args: Any, metric_key_prefix: str = "eval", **kwargs: Any
     ) -> EvalLoopOutput:
         output = super().evaluation_loop(dataloader, *args, metric_key_prefix=metric_key_prefix, **kwargs)
         reduced, loss_terms = output.predictions
-        windows: list[Window] = dataloader.dataset  # type: ignore[assignment]
+        windows: list[Sized] = dataloader.dataset  # type: ignore[assignment]
         config = self.model.config
-        candidates = best_candidates(windows, reduced.tolist(), config)
-        questions = {window.index: window.question for window in windows}
-        gold = [Answer(questions[index].answer, questions[index].label) for index in range(len(candidates))]
+        gold, candidates = self._codec.gold(windows), self._codec.candidates(windows, reduced.tolist())
         if self._tuning:
             config.null_threshold = best_threshold(gold, candidates)
         answers = [candidate.decide(config.null_threshold) for candidate in candidates]
@@ -198,12 +196,16 @@ class ZeroPronounTrainer(Trainer):
         if self.args.should_save:
             Path(output_dir or self.args.output_dir, TRAINING_ARGS_NAME).unlink(missing_ok=True)
 
+    def init_hf_repo(self, *args: Any, **kwargs: Any) -> None:
+        with explained_push(self.args.hub_model_id):
+            super().init_hf_repo(*args, **kwargs)
+
     def create_model_card(self, **kwargs: Any) -> None:
         """Write README.md, with the scores, the data and its terms, usage and settings."""
         if self.is_world_process_zero():
-            rows = None if self.train_dataset is None else self.train_dataset[-1].index + 1
+            rows = None if self.train_dataset is None else len(self._codec.gold(self.train_dataset))
             write_model_card(self.model.config, self.args, self.hub_model_id, self.scores, self.data_source, rows)
 
 
 def _loss_terms(outputs: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    return {name: outputs[name] for name in ("span_loss", "class_loss") if name in outputs}
+    return {name: outputs[name] for name in outputs if name.endswith("_loss")}

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from zp_hf.answers import Answer, Candidate
 from zp_hf.document import Span
-from zp_hf.models.decoding import reduce_logits
+from zp_hf.models.qa_codec import reduce_logits
 
 
 @given(st.lists(st.tuples(st.integers(-9, 9), st.integers(-9, 9)), min_size=2, max_size=9))

@@ -5,17 +5,24 @@ import torch
 from helpers import DIALECTS, FAST_FLAGS
 from huggingface_hub import ModelCard
 from safetensors.torch import load_file
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
 
-from zp_hf import ZeroPronounTrainer
+from zp_hf import ZeroPronounTrainer, load_documents
+from zp_hf.inference.scoring import answer_given_predicates
 from zp_hf.models.loading import load_trained
-from zp_hf.training.identification import main, predict
+from zp_hf.training.run import main
+
+
+@pytest.fixture(params=["zp", "analyzer"])
+def recipe(request):
+    return request.param
 
 
 @pytest.fixture
-def run(encoder, tmp_path):
+def run(recipe, encoder, tmp_path):
     def start(*flags, folder="run"):
         main(
+            recipe,
             [
                 *FAST_FLAGS,
                 "--model_name_or_path",
@@ -25,7 +32,7 @@ def run(encoder, tmp_path):
                 "--max_steps",
                 "12",
                 *flags,
-            ]
+            ],
         )
         return tmp_path / folder
 
@@ -82,15 +89,16 @@ def test_bad_settings_get_one_line(run, flags, message):
         run(*flags)
 
 
-def test_what_was_pushed_loads_and_predicts_the_same(run, hub, tmp_path, sample):
+def test_what_was_pushed_loads_and_predicts_the_same(run, hub, tmp_path):
     folder = run("--push_to_hub", "--hub_model_id", "me/zp", "--hub_token", "hf_secret")
     assert set(hub.files) == {
         "README.md", "config.json", "model.safetensors", "results.json", "tokenizer.json", "tokenizer_config.json"
     }  # fmt: skip
     assert not any(b"hf_secret" in data or bytes(tmp_path.parent) in data for data in hub.files.values())
     pushed = hub.save(tmp_path / "pushed")
-    model, tokenizer = AutoModelForQuestionAnswering.from_pretrained(pushed), AutoTokenizer.from_pretrained(pushed)
-    assert predict(model, tokenizer, sample["test"]) == predict(*load_trained(str(folder)), sample["test"])
+    model, tokenizer = AutoModel.from_pretrained(pushed), AutoTokenizer.from_pretrained(pushed)
+    test = load_documents("test", "paper", "@sample")
+    assert answer_given_predicates(model, tokenizer, test) == answer_given_predicates(*load_trained(str(folder)), test)
     card = ModelCard(hub.files["README.md"].decode())
     f1 = json.loads(hub.files["results.json"])["test"]["identification_f1"]
     assert ("test", "identification F1", round(100 * f1, 1)) in [
@@ -104,3 +112,10 @@ def test_a_failed_push_loses_nothing_and_says_how_to_repeat_it(run, hub, tmp_pat
     with pytest.raises(SystemExit, match="hf upload me/zp"):
         run("--push_to_hub", "--hub_model_id", "me/zp")
     assert load_trained(str(tmp_path / "run"))[0].config.dataset_config == "paper"
+
+
+def test_an_unreachable_hub_stops_the_run_before_it_trains(run, hub, tmp_path):
+    hub.unreachable = True
+    with pytest.raises(SystemExit, match=r"cannot push to me/zp \(no route\)"):
+        run("--push_to_hub", "--hub_model_id", "me/zp")
+    assert not list(tmp_path.rglob("*.safetensors"))

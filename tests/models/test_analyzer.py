@@ -1,0 +1,161 @@
+import json
+import math
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+import torch
+from helpers import DIALECTS, FAST_FLAGS
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny_encoders import KINDS
+from torch.nn.functional import one_hot
+
+import zp_hf
+from zp_hf.cli import main
+from zp_hf.evaluation.metrics import score_documents
+from zp_hf.labels import to_label
+from zp_hf.models.analyzer import AnalyzerOutput, find_predicates
+from zp_hf.models.analyzer_codec import best_pronouns
+from zp_hf.models.loading import load_for_training, load_trained
+
+(PASSAGE,) = zp_hf.read_treebank(DIALECTS)
+
+
+def load(folder, **settings):
+    model, tokenizer = load_for_training(folder, architecture=zp_hf.ZeroPronounAnalyzer, **settings)
+    return model.eval(), model.codec(tokenizer)
+
+
+def facts(document):
+    return [(p.start, p.end, p.clause, to_label(p.zero_pronouns)) for p in document.predicates]
+
+
+@pytest.fixture(scope="module")
+def analyze(trained_analyzer):
+    return zp_hf.pipeline(trained_analyzer, device="cpu")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("context_length", [0, 30, 128])
+def test_gold_comes_back_from_a_model_that_is_sure_of_its_targets(encoder, kind, context_length):
+    _, codec = load(encoder(kind), context_length=context_length)
+    windows = codec.labelled_windows([PASSAGE])[::-1]
+    batch = codec.collate(windows)
+
+    def sure(name, classes=batch["tags"].size(1)):  # noqa: B008
+        return 2000.0 * one_hot(batch[name].clamp(min=0), classes)
+
+    found = find_predicates(sure("tags", 3), batch["char_sentences"])
+    output = AnalyzerOutput(None, found, sure("start_positions"), sure("end_positions"), sure("labels", 6))
+    annotated = codec.annotate(replace(PASSAGE, predicates=[]), windows, codec.reduce(output).tolist(), given=False)
+    assert facts(annotated) == facts(PASSAGE)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_encoder_can_be_cut_saved_and_loaded_and_every_weight_trains(encoder, kind, tmp_path):
+    model, codec = load(encoder(kind), encoder_layers=1, context_length=0)
+    windows = codec.labelled_windows([PASSAGE])
+    together = model(**codec.collate(windows))
+    together.loss.backward()
+    assert [name for name, weight in model.named_parameters() if weight.grad is None] == []
+    model.save_pretrained(tmp_path)
+    loaded = zp_hf.ZeroPronounAnalyzer.from_pretrained(tmp_path)
+    assert loaded.config.encoder_config.num_hidden_layers == 1
+    torch.testing.assert_close(loaded(**codec.collate(windows[2:3])).class_logits[0], together.class_logits[2, :1])
+
+
+def test_the_loss_is_for_one_predicate_and_skips_null_layers(encoder):
+    model, codec = load(encoder(), alpha=0.5)
+    for head in (model.tagger, model.query):
+        torch.nn.init.zeros_(head.weight)
+    burn, eat = PASSAGE.predicates[:2]  # 姉が焼いたパンを食べた。 has 12 characters, with 焼い at 2 and 食べ at 8
+    sentence = replace(PASSAGE, sentences=PASSAGE.sentences[:1], predicates=[burn, replace(eat, zero_pronouns=None)])
+    output = model(**codec.collate(codec.labelled_windows([sentence])))
+    span, classes, tags = math.log(3 * 9 * 9 * 3), 4 * math.log(6), 12 * math.log(3)
+    assert output.loss.item() == pytest.approx((0.5 * span + 1.5 * classes + tags) / 2)
+
+
+def test_only_sentences_in_one_window_inform_each_other(encoder):
+    def first_answer(context_length, sentences):
+        torch.manual_seed(0)
+        model, codec = load(encoder(), context_length=context_length)
+        document = replace(PASSAGE, sentences=PASSAGE.sentences[:sentences], predicates=PASSAGE.predicates[:1])
+        return model(**codec.collate(codec.labelled_windows([document])[:1])).class_logits
+
+    assert torch.equal(first_answer(0, 1), first_answer(0, 2))
+    assert not torch.equal(first_answer(128, 1), first_answer(128, 2))
+
+
+def test_runs_of_tags_end_at_a_new_first_tag_or_sentence():
+    tags = torch.tensor([[1, 2, 1, 0, 2, 2, 2], [0, 0, 0, 0, 0, 1, 1]])
+    sentences = torch.tensor([[0, 0, 0, 0, 0, 0, 1], [0, 0, 0, 0, 0, 0, -1]])
+    found = find_predicates(one_hot(tags, 3), sentences).tolist()
+    assert found == [[[0, 1], [2, 2], [4, 5], [6, 6]], [[5, 5], [-1, -1], [-1, -1], [-1, -1]]]
+
+
+def test_the_best_pronouns_fill_at_least_one_slot():
+    unlikely, likely = [0.6, 0.1, 0.3], [0.2, 0.7, 0.1]
+    rows = best_pronouns(torch.tensor([[unlikely, [0.9, 0.06, 0.04]], [likely, unlikely]]).log()).tolist()
+    assert rows[0][:4] == pytest.approx([math.log(0.3 / 0.6), 2, 0, 0.3])
+    assert rows[1][:4] == pytest.approx([math.log(0.7 / 0.2), 1, 0, 0.7])
+
+
+def test_a_trained_analyser_recovers_its_training_data_from_raw_text(analyze):
+    gold = zp_hf.load_documents("train", "paper", "@sample")
+    scores = score_documents(gold, [analyze(document.text) for document in gold])
+    assert min(scores[f"{task}_f1"] for task in ("predicates", "strict_detection", "identification")) > 0.85
+
+
+def test_given_predicates_get_the_answers_of_found_ones(analyze):
+    found = analyze("顔を洗って、服を着替えました。\r\n　もう読みました。")
+    assert found.predicates
+    assert facts(analyze(found.text, predicates=[(p.start, p.end) for p in found.predicates])) == facts(found)
+    assert analyze(found.text, predicates=[]).predicates == []
+
+
+def test_an_endless_sentence_is_analysed_to_its_end(analyze):
+    spans = [(start, start + 2) for start in range(2, 3000, 5)]
+    document = analyze("雨が降り、" * 600, predicates=spans)
+    document.check()
+    assert [(p.start, p.end) for p in document.predicates] == spans
+
+
+def test_any_text_gives_a_sound_document_whose_clauses_never_cross(analyze):
+    @given(
+        st.lists(st.sampled_from(["顔を洗って", "読みました", "。", "「", "」", " ", "\n", "ｶﾞ…"]) | st.text(max_size=3))
+    )
+    def check(parts):
+        document = analyze("".join(parts))
+        document.check()
+        for a, b in combinations([predicate.clause for predicate in document.predicates], 2):
+            assert not (a.start < b.start < a.end < b.end or b.start < a.start < b.end < a.end)
+
+    check()
+
+
+def test_an_analyser_trains_further_on_its_own_output(analyze, trained_analyzer, sample, tmp_path):
+    lines = (json.dumps(analyze(text).to_dict()) for text in sorted(set(sample["train"]["context"])))
+    (tmp_path / "mine.jsonl").write_text("\n".join(lines))
+    flags = [
+        "--model_name_or_path",
+        str(trained_analyzer),
+        "--source",
+        str(tmp_path / "mine.jsonl"),
+        "--max_steps",
+        "1",
+    ]
+    flags += ["--dataset_config", "default", "--learning_rate", "1e-6", "--head_learning_rate", "0"]
+    main(["train", "analyzer", *FAST_FLAGS, *flags, "--output_dir", str(tmp_path / "further")])
+    assert json.loads((tmp_path / "further" / "results.json").read_text())["test"]["identification_f1"] > 0.8
+    assert isinstance(load_trained(str(tmp_path / "further"))[0], zp_hf.ZeroPronounAnalyzer)
+
+
+def test_one_architecture_is_not_trained_as_the_other(trained):
+    with pytest.raises(zp_hf.ZpError, match="no ZeroPronounAnalyzer"):
+        load(str(trained))
+
+
+def test_evaluate_also_scores_an_analyser_from_raw_text(trained_analyzer, capsys):
+    main(["evaluate", str(trained_analyzer), "--source", "@sample"])
+    assert "predicate finding" in capsys.readouterr().out.partition("From raw text")[2]

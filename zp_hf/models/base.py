@@ -1,0 +1,49 @@
+"""What both architectures share: any encoder, a state for each character, and the weighting of the losses."""
+
+from typing import Any, Self
+
+import torch
+from torch import nn
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
+
+from zp_hf.models.characters import CharacterStates
+from zp_hf.models.codec import Codec
+from zp_hf.models.configuration import ZeroPronounConfig
+
+
+class ZeroPronounModel(PreTrainedModel):
+    """An `AutoModel` text encoder under heads that score characters."""
+
+    config: ZeroPronounConfig
+    base_model_prefix = "backbone"
+    accepts_loss_kwargs = False  # the loss is a mean, so the Trainer must divide it by the accumulation steps
+    supports_gradient_checkpointing = True
+    _supports_sdpa = True
+    _supports_flash_attn = True
+
+    def __init__(self, config: ZeroPronounConfig, backbone: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        self.backbone = AutoModel.from_config(config.encoder_config) if backbone is None else backbone
+        if hasattr(self.backbone, "pooler"):
+            self.backbone.pooler = None  # a weight that gets no gradient would stop distributed training
+        self.characters = CharacterStates(config.encoder_config.hidden_size, config.character_size)
+
+    @classmethod
+    def from_encoder(cls, encoder: PreTrainedModel, **settings: Any) -> Self:
+        """Put new heads on a pretrained encoder. `settings` go to the config."""
+        attention = encoder.config._attn_implementation  # the outer config would reset it
+        return cls(cls.config_class(encoder_config=encoder.config, attn_implementation=attention, **settings), encoder)
+
+    def codec(self, tokenizer: PreTrainedTokenizerBase) -> Codec[Any]:
+        """Give what makes this model's inputs and reads its outputs."""
+        raise NotImplementedError
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.backbone.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.backbone.set_input_embeddings(value)
+
+    def weigh(self, span_loss: torch.Tensor, class_loss: torch.Tensor) -> torch.Tensor:
+        """Equation 6 of Iwata et al."""
+        return self.config.alpha * span_loss + (2 - self.config.alpha) * class_loss
