@@ -151,6 +151,11 @@ def test_an_analyser_trains_further_on_its_own_output(analyze, trained_analyzer,
     assert isinstance(load_trained(str(tmp_path / "further"))[0], zp_hf.ZeroPronounAnalyzer)
 
 
+def test_a_trained_model_keeps_its_layers(trained_analyzer):
+    with pytest.raises(zp_hf.ZpError, match="Leave out --encoder_layers"):
+        load(str(trained_analyzer), encoder_layers=1)
+
+
 def test_one_architecture_is_not_trained_as_the_other(trained):
     with pytest.raises(zp_hf.ZpError, match="no ZeroPronounAnalyzer"):
         load(str(trained))

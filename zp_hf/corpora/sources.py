@@ -103,7 +103,11 @@ def _members(root: Path) -> Iterator[_Member] | None:
 
 
 def _folder_members(root: Path) -> Iterator[_Member]:
-    for folder, _, names in os.walk(root, followlinks=True):
+    def fail(error: OSError) -> None:  # os.walk would pass over a folder that it cannot read
+        raise error
+
+    for folder, folders, names in os.walk(root, onerror=fail, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
         for path in (Path(folder, name) for name in names):
             if path.is_file():
                 yield path.relative_to(root).as_posix(), path.stat().st_size, partial(io.FileIO, path)

@@ -1,4 +1,4 @@
-"""Split a corpus 8:1:1 by a stable hash, so that adding data moves nothing that was there."""
+"""Split a corpus 8:1:1 by a stable hash, so that adding a file moves nothing that was there."""
 
 import hashlib
 import unicodedata

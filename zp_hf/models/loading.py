@@ -63,6 +63,8 @@ def load_for_training(
         if trained:
             if not isinstance(config, architecture.config_class):
                 raise ZpError(f"this is no {architecture.__name__}. Train it further with the recipe that made it.")
+            if encoder_layers:
+                raise ZpError("a trained model needs all its layers. Leave out --encoder_layers.")
             config.update(settings)
             config.check()
         loaded = AutoModel.from_pretrained(

@@ -101,17 +101,8 @@ def train(
     if data_args.source == SAMPLE:
         say(_TRIAL_NOTICE.format(recipe.name))
     if args.push_to_hub:
-        upload = [
-            "hf",
-            "upload",
-            str(trainer.hub_model_id),
-            str(folder),
-            "--exclude",
-            "checkpoint-*",
-            "--exclude",
-            "_*",
-        ]
-        with explained_push(trainer.hub_model_id, then=f"upload the saved model with: {shlex.join(upload)}"):
+        upload = f"hf upload {trainer.hub_model_id} {shlex.quote(str(folder))} --exclude 'checkpoint-*' --exclude '_*'"
+        with explained_push(trainer.hub_model_id, then=f"upload the saved model with: {upload}"):
             trainer.push_to_hub()
         say(f"It was pushed to {trainer.hub_model_id}.")
 
