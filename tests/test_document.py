@@ -57,6 +57,7 @@ def test_joining_moves_every_span():
         (lambda d: d["predicates"][1]["arguments"][0].update(start=-1), "argument at -1:4"),
         (lambda d: d["predicates"][1]["zero_pronouns"][0].update(role="subject"), "'subject' is not a valid Role"),
         (lambda d: d["predicates"][1]["clause"].update(start=3), "lie in its sentence"),
+        (lambda d: d["sentences"][0].update(start="0"), "whole numbers"),
         (lambda d: d.update(version=2), "newer zp_hf"),
         (lambda d: d["sentences"].reverse(), "out of order"),
         (lambda d: d["sentences"].pop(), "in no one sentence"),

@@ -204,7 +204,9 @@ class Document:
                     self._check_span("argument", argument.start, argument.end, argument.text)
 
     def _check_span(self, name: str, start: int | None, end: int | None, text: str | None = None) -> None:
-        if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(self.text)):
+        if not (isinstance(start, int) and isinstance(end, int)):
+            raise ZpError(f"the {name} has the offsets {start!r} and {end!r}. Write them as whole numbers.")
+        if not 0 <= start < end <= len(self.text):
             raise ZpError(f"the {name} at {start}:{end} is no span of the {len(self.text)}-character text. Correct it.")
         if text is not None and self.text[start:end] != text:
             raise ZpError(
