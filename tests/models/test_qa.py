@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from tiny_encoders import KINDS
 from transformers import AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 
-from zp_hf import ZpError
+from zp_hf import BertForZeroPronounQA, ZpError
 from zp_hf.encoding.questions import Question, QuestionEncoder
 from zp_hf.models.loading import load_for_training, load_trained
 
@@ -56,6 +56,13 @@ def test_a_saved_model_loads_through_the_auto_classes_and_ignores_padding(encode
     torch.testing.assert_close(alone.end_logits[0], expected.end_logits[1, :5])
     torch.testing.assert_close(alone.class_logits[0], expected.class_logits[1])
     assert loaded.config.id2label == {0: "none", 1: "pro-SBJ"}
+
+
+def test_from_encoder_numbers_the_given_classes_after_none(encoder):
+    labels = ["pro-SBJ", "none", "T-SBJ", "pro-SBJ"]
+    model = BertForZeroPronounQA.from_encoder(AutoModel.from_pretrained(encoder()), labels)
+    assert model.config.id2label == {0: "none", 1: "T-SBJ", 2: "pro-SBJ"}
+    assert model.classifier.out_features == 3
 
 
 def test_further_training_keeps_the_known_classes_and_adds_new_ones(trained):

@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import ModelOutput
 
-from zp_hf.encoding.passages import FIRST, INSIDE, OUTSIDE
+from zp_hf.encoding.passages import INSIDE, OUTSIDE
 from zp_hf.encoding.tokens import CHARACTER_IDS
 from zp_hf.labels import SLOT_VALUES, SLOTS
 from zp_hf.models.analyzer_codec import AnalyzerCodec
@@ -67,7 +67,7 @@ class Neighbourhood(nn.Module):
 
     def forward(self, states: torch.Tensor, char_ids: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
         local = self.down(states) + self.identity_norm(self.identities(char_ids))
-        for convolution in self.convolutions:  # as products, since nn.Conv1d on a CPU is set up anew for each length
+        for convolution in self.convolutions:
             padded = nn.functional.pad(local * real[..., None], (0, 0, _KERNEL // 2, _KERNEL // 2))
             around = torch.cat([padded[:, shift : shift + local.size(1)] for shift in range(_KERNEL)], dim=2)
             local = local + nn.functional.gelu(convolution(around))
@@ -145,8 +145,8 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
 def find_predicates(tag_logits: torch.Tensor, char_sentences: torch.Tensor) -> torch.Tensor:
     """Give the first and last position of each run of predicate tags. No run leaves its sentence."""
     tags = tag_logits.argmax(dim=2).masked_fill(char_sentences < 0, OUTSIDE)
-    joined = (tags[:, 1:] == INSIDE) & (tags[:, :-1] != OUTSIDE) & (char_sentences[:, 1:] == char_sentences[:, :-1])
-    tagged = (tags == FIRST) | (tags == INSIDE)
+    tagged = tags != OUTSIDE
+    joined = (tags[:, 1:] == INSIDE) & tagged[:, :-1] & (char_sentences[:, 1:] == char_sentences[:, :-1])
     edges = (tagged & ~nn.functional.pad(joined, (1, 0)), tagged & ~nn.functional.pad(joined, (0, 1)))
     counts = edges[0].sum(dim=1)
     found = tags.new_full((len(tags), max(1, int(counts.max())), 2), -1)

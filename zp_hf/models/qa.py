@@ -10,7 +10,6 @@ from torch.nn.functional import cross_entropy
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, initialization
 from transformers.utils import ModelOutput
 
-from zp_hf.labels import NONE
 from zp_hf.models.base import ZeroPronounModel
 from zp_hf.models.configuration import ZeroPronounQAConfig
 from zp_hf.models.qa_codec import QACodec
@@ -48,9 +47,9 @@ class BertForZeroPronounQA(ZeroPronounModel):
     @classmethod
     def from_encoder(cls, encoder: PreTrainedModel, labels: Iterable[str] = (), **settings: Any) -> Self:
         """Put new heads on an encoder. `labels` are the training data's classes; `settings` go to the config."""
-        return super().from_encoder(
-            encoder, id2label=dict(enumerate([NONE, *sorted(set(labels) - {NONE})])), **settings
-        )
+        model = super().from_encoder(encoder, **settings)
+        model.add_labels(labels)
+        return model
 
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> QACodec:
         return QACodec(tokenizer, self.config)
