@@ -1,4 +1,4 @@
-"""Train the analyser with some settings and score it on validation only. Nothing is saved, and test is never read.
+"""Train the analyser with some settings and score it on validation only. Nothing is saved, and test is never scored.
 
 python benchmarks/compare_settings.py [CONFIG.yaml] [--preset NAME] [--flags]
 """
@@ -11,28 +11,26 @@ import tempfile
 from transformers import set_seed
 
 import zp_hf
-from zp_hf.inference.scoring import score_from_raw_text
 from zp_hf.models.loading import load_for_training
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 
 
 def main() -> None:
+    recipe = RECIPES["analyzer"]
     with tempfile.TemporaryDirectory() as folder:
         fixed = ["--output_dir", folder, "--eval_strategy", "no", "--save_strategy", "no"]
-        settings, data, args = parse_settings(RECIPES["analyzer"], [*sys.argv[1:], *fixed])
-        train, validation = (zp_hf.load_documents(s, data.dataset_config, data.source) for s in ("train", "validation"))
+        settings, data_args, args = parse_settings(recipe, [*sys.argv[1:], *fixed])
+        data = recipe.load(settings, data_args)
         set_seed(args.seed)
-        model, tokenizer = load_for_training(
-            settings.model_name_or_path, architecture=zp_hf.ZeroPronounAnalyzer, **settings.options()
-        )
+        options = settings.options() | data.model_settings
+        model, tokenizer = load_for_training(settings.model_name_or_path, architecture=recipe.architecture, **options)
         trainer = zp_hf.ZeroPronounTrainer(
-            model, args, processing_class=tokenizer, train_dataset=train, eval_dataset=validation
+            model, args, processing_class=tokenizer, train_dataset=data.train, eval_dataset=data.validation
         )
         minutes = trainer.train().metrics["train_runtime"] / 60
-    scores = trainer.scores["eval"] | score_from_raw_text(model, tokenizer, validation)
     peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    f1 = {name: round(100 * value, 1) for name, value in scores.items() if name.endswith("_f1")}
+    f1 = {name: round(100 * value, 1) for name, value in trainer.scores["eval"].items() if name.endswith("_f1")}
     print(json.dumps(f1 | {"minutes": round(minutes, 1), "peak_gb": round(peak_gb, 1)}))
 
 

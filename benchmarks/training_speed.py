@@ -1,6 +1,6 @@
 """Predicates trained on per second: a tuned stock QA recipe, zp_hf's QA model and the analyser, side by side.
 
-    python benchmarks/training_speed.py [--encoder NAME] [--passages N]
+    python benchmarks/training_speed.py [--encoder NAME] [--layers N] [--passages N]
 
 All train the same encoder for one epoch on the same random passages of Keyaki, in the same precision. The clock
 covers the optimiser steps after the first few, not loading or tokenizing.
@@ -25,6 +25,7 @@ from transformers import (
 
 import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
+from zp_hf.evaluation.tables import format_table
 from zp_hf.models.loading import load_for_training
 from zp_hf.training.hardware import has_fast_bf16, on_cpu
 from zp_hf.training.parsing import parse_settings
@@ -49,7 +50,7 @@ class Clock(TrainerCallback):
         return (timed[-1] - timed[0]) / (len(timed) - 1) * len(self.marks)
 
 
-def stock(encoder: str, rows: list[Row], folder: str) -> Trainer:
+def stock(encoder: str, layers: int, rows: list[Row], folder: str) -> Trainer:
     """`AutoModelForQuestionAnswering` and `Trainer`, with every setting that made ours faster and that they offer."""
     tokenizer = AutoTokenizer.from_pretrained(encoder)
 
@@ -61,6 +62,7 @@ def stock(encoder: str, rows: list[Row], folder: str) -> Trainer:
 
     model = AutoModelForQuestionAnswering.from_pretrained(
         encoder,
+        num_hidden_layers=layers,
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
         attn_implementation="eager" if on_cpu() else "sdpa",
@@ -78,37 +80,37 @@ def stock(encoder: str, rows: list[Row], folder: str) -> Trainer:
     return Trainer(model, args, train_dataset=Dataset.from_list(list(map(encode, rows))), processing_class=tokenizer)
 
 
-def ours(recipe: str, encoder: str, data: list[Any], folder: str) -> Trainer:
-    """A recipe of zp_hf with its default settings."""
+def ours(recipe: str, encoder: str, layers: int, data: list[Any], labels: set[str], folder: str) -> Trainer:
+    """A recipe of zp_hf with its default settings. The analyser runs its argument heads too."""
     flags = ["--output_dir", folder, "--num_train_epochs", "1", "--eval_strategy", "no", "--save_strategy", "no"]
     settings, _, args = parse_settings(RECIPES[recipe], [*flags, "--disable_tqdm", "true", "--logging_strategy", "no"])
-    labels = {row["label"] for row in RECIPES[recipe].rows(data)}
-    model, tokenizer = load_for_training(encoder, labels, RECIPES[recipe].architecture, dropout=settings.dropout)
+    model, tokenizer = load_for_training(encoder, labels, RECIPES[recipe].architecture, settings.dropout, layers)
     return zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer, train_dataset=data)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-    parser.add_argument("--passages", type=int, default=24)
+    parser.add_argument("--encoder", default="FacebookAI/xlm-roberta-base")
+    parser.add_argument("--layers", type=int, default=6)
+    parser.add_argument("--passages", type=int, default=16)
     args = parser.parse_args()
     passages = random.Random(0).sample(zp_hf.load_documents("train"), args.passages)
     rows = list(to_rows(passages))
-    speeds = {}
+    labels, speeds = {row["label"] for row in rows}, {}
     with tempfile.TemporaryDirectory() as folder:
         for name, make in {
-            "stock QA recipe": lambda: stock(args.encoder, rows, folder),
-            "BertForZeroPronounQA": lambda: ours("zp", args.encoder, rows, folder),
-            "analyser": lambda: ours("analyzer", args.encoder, passages, folder),
+            "stock QA recipe": lambda: stock(args.encoder, args.layers, rows, folder),
+            "BertForZeroPronounQA": lambda: ours("zp", args.encoder, args.layers, rows, labels, folder),
+            "analyser": lambda: ours("analyzer", args.encoder, args.layers, passages, labels, folder),
         }.items():
             set_seed(0)
             trainer, clock = make(), Clock()
             trainer.add_callback(clock)
             trainer.train()
             speeds[name] = len(rows) / clock.epoch_seconds()
-    print(f"\n{args.encoder}, {len(rows):,} predicates\n\n| | predicates/s | ratio |\n| --- | ---: | ---: |")
-    for name, speed in speeds.items():
-        print(f"| {name} | {speed:.0f} | {speed / speeds['stock QA recipe']:.1f} |")
+    table = [[name, f"{speed:.0f}", f"{speed / speeds['stock QA recipe']:.1f}"] for name, speed in speeds.items()]
+    print(f"\n{args.layers} layers of {args.encoder}, {len(rows):,} predicates\n")
+    print(format_table(["", "predicates/s", "ratio"], table))
 
 
 if __name__ == "__main__":

@@ -36,8 +36,8 @@ def corpora():
 def checkout(tmp_path, monkeypatch):
     """Work in a stand-in for the checkout, so that `zp-hf prepare` does not relink the real one."""
     folder = tmp_path / "checkout"
-    (folder / "zp_hf" / "npcmj_zp").mkdir(parents=True)
-    for name in ("setup.cfg", "zp_hf/npcmj_zp/README.md"):
+    for name in ("setup.cfg", *(f"zp_hf/{dataset}/README.md" for dataset in ("npcmj_zp", "pas_qa", "rc_qa"))):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(CHECKOUT / name, folder / name)
     monkeypatch.chdir(folder)
     return folder
@@ -78,6 +78,20 @@ def trained(encoder, tmp_path_factory) -> Path:
 @pytest.fixture(scope="session")
 def trained_analyzer(encoder, tmp_path_factory) -> Path:
     return _train("analyzer", encoder(), tmp_path_factory.mktemp("trained") / "analyzer")
+
+
+@pytest.fixture(scope="session")
+def trained_reader(encoder, tmp_path_factory) -> Path:
+    return _train("pas", encoder(), tmp_path_factory.mktemp("trained") / "reader")
+
+
+@pytest.fixture(scope="session")
+def exported_analyzer(trained_analyzer, tmp_path_factory) -> Path:
+    from zp_hf.cli import main
+
+    folder = tmp_path_factory.mktemp("exported") / "analyzer"
+    main(["export", str(trained_analyzer), str(folder)])
+    return folder
 
 
 @pytest.fixture

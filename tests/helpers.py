@@ -6,6 +6,8 @@ import httpx2
 
 CHECKOUT = Path(__file__).parents[1]
 DIALECTS = CHECKOUT / "tests" / "data" / "treebank-dialects.psd"
+DDQA_LIKE = CHECKOUT / "tests" / "data" / "ddqa-like.json"
+KNP = CHECKOUT / "tests" / "data" / "shopping.knp"
 FAST_FLAGS = ["--preset", "trial", "--learning_rate", "3e-3", "--head_learning_rate", "3e-3", "--bf16", "false",
               "--disable_tqdm", "true", "--use_cpu"]  # fmt: skip
 
@@ -25,6 +27,20 @@ def row(context, question, answer=None, label="pro-SBJ", start=None):
         "answers": {"text": [answer] if answer else [], "answer_start": [context.index(answer)] if answer else []},
         "label": label if answer else "none",
     }
+
+
+def facts(document):
+    """All that a Document says, but its scores, which rounding may change."""
+    return [
+        (
+            p.start,
+            p.end,
+            p.clause,
+            p.zero_pronouns and [(z.type, z.role) for z in p.zero_pronouns],
+            p.arguments and [(a.case, a.omitted, a.start, a.end, a.exophor) for a in p.arguments],
+        )
+        for p in document.predicates
+    ]
 
 
 class FakeHub:

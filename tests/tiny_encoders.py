@@ -16,7 +16,7 @@ _SIZE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "i
 
 def _pieces():
     """The sample's characters, its commoner pairs (which often straddle a clause's edge) and a few words."""
-    passages = zp_hf.read_treebank(CHECKOUT / "zp_hf/corpora/sample.psd")
+    passages = zp_hf.read_treebank(CHECKOUT / "zp_hf/corpora/sample/sample.psd")
     text = "".join(passage.text.replace("\n", "") for passage in passages)
     pairs = Counter(text[i : i + 2] for i in range(len(text) - 1))
     common = [pair for pair, count in pairs.items() if count > 2 and "。" not in pair and "、" not in pair]

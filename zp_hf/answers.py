@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from zp_hf.document import Predicate, Span
+from zp_hf.document import Exophor, Predicate, Span
 from zp_hf.labels import NONE, to_label
 
 
@@ -27,8 +27,20 @@ class Candidate:
 
     answer: Answer
     margin: float
-    class_probability: float
+    probability: float
+    """Of the class, or of the span if there are no classes."""
 
     def decide(self, threshold: float) -> Answer:
         """Keep the answer unless its margin is below the threshold."""
         return self.answer if self.margin >= threshold else Answer(None, self.answer.label and NONE)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A reader's answer to a question: a span of the text, or else the author or the reader, with no offsets."""
+
+    text: str
+    start: int | None
+    end: int | None
+    exophor: Exophor | None
+    score: float

@@ -8,13 +8,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from zp_hf.errors import ZpError
 from zp_hf.labels import PronounType, Role, ZeroPronoun
+
+if TYPE_CHECKING:
+    from zp_hf.restoration import Insertion
 
 FORMAT_VERSION = 1
 """Of the JSON form. A document that states no `version` has version 1."""
@@ -71,7 +74,11 @@ class Sentence(Span):
 
 @dataclass(frozen=True, slots=True)
 class Argument:
-    """What fills one case of a predicate: a span of the text, or an exophor."""
+    """What fills one case of a predicate: a span of the text, or an exophor.
+
+    Gold data may list several for one case, such as the mentions of one entity. Any of them is right, and the first
+    says whether the case is omitted.
+    """
 
     case: Case
     omitted: bool
@@ -90,13 +97,24 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Predicate(Span):
-    """The head word of a clause, and what the clause leaves out."""
+    """The head word of a clause, and what the clause leaves out.
+
+    `known_cases` is for gold data whose `arguments` speak of only some cases.
+    """
 
     text: str
     clause: Span | None = None
     zero_pronouns: list[ZeroPronoun] | None = None
     arguments: list[Argument] | None = None
     kind: PredicateKind | None = None
+    known_cases: list[Case] | None = None
+
+    def by_case(self) -> dict[Case, list[Argument]]:
+        """Give the arguments of each case that is known, with an empty list where the predicate takes none."""
+        if self.arguments is None:
+            return {}
+        cases = Case if self.known_cases is None else self.known_cases
+        return {case: [argument for argument in self.arguments if argument.case == case] for case in cases}
 
     @property
     def is_labelled(self) -> bool:
@@ -115,12 +133,16 @@ class Predicate(Span):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text with its sentences and predicates, each in the order of the text."""
+    """A text with its sentences and predicates, each in the order of the text.
+
+    `partial` is for gold data that does not mark every predicate as the treebanks do.
+    """
 
     id: str | None
     text: str
     sentences: list[Sentence] = field(default_factory=list)
     predicates: list[Predicate] = field(default_factory=list)
+    partial: bool = False
 
     @classmethod
     def join(cls, id: str | None, parts: Iterable[Document]) -> Self:
@@ -148,14 +170,29 @@ class Document:
         """Give the characters of a span."""
         return self.text[span.start : span.end]
 
+    def restore(self, threshold: float | None = None, author: str | None = None, reader: str | None = None) -> str:
+        """Give the text with its omitted arguments written back. It only inserts.
+
+        Args:
+            threshold: The least score of an argument that is written. The default aims at 80% precision.
+            author: What to call the author, instead of the text's own word or 私.
+            reader: What to call the reader, instead of the text's own word or あなた.
+        """
+        from zp_hf.restoration import insert
+
+        return insert(self.text, self.insertions(threshold, author, reader))
+
+    def insertions(
+        self, threshold: float | None = None, author: str | None = None, reader: str | None = None
+    ) -> list[Insertion]:
+        """List what `restore` inserts, and where."""
+        from zp_hf.restoration import THRESHOLD, find_insertions
+
+        return find_insertions(self, THRESHOLD if threshold is None else threshold, author, reader)
+
     def to_dict(self) -> dict[str, Any]:
-        """Give the JSON form. A sentence's `id` and a predicate's `kind` stand in it only where they are known."""
-        data = asdict(self, dict_factory=_plain_dict)
-        for layer, key in (("sentences", "id"), ("predicates", "kind")):
-            for item in data[layer]:
-                if item[key] is None:
-                    del item[key]
-        return data
+        """Give the JSON form. The fields that only gold data has stand in it only where they are set."""
+        return _to_json(self)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -168,6 +205,7 @@ class Document:
                 data["text"],
                 [Sentence(**sentence) for sentence in data["sentences"]],
                 [_read_predicate(**predicate) for predicate in data["predicates"]],
+                bool(data.get("partial")),
             )
             document.check()
         except (KeyError, TypeError, ValueError) as error:
@@ -214,8 +252,23 @@ class Document:
             )
 
 
-def _plain_dict(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key: value.value if isinstance(value, StrEnum) else value for key, value in items}
+def _to_json(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_to_json(item) for item in value]
+    if isinstance(value, StrEnum):
+        return value.value
+    if names := getattr(value, "__dataclass_fields__", None):
+        optional = _GOLD_FIELDS.get(type(value), {})
+        items = ((name, getattr(value, name)) for name in names)
+        return {name: _to_json(item) for name, item in items if optional.get(name, ...) is not item}
+    return value
+
+
+_GOLD_FIELDS: dict[type, dict[str, Any]] = {
+    Sentence: {"id": None},
+    Predicate: {"kind": None, "known_cases": None},
+    Document: {"partial": False},
+}
 
 
 def _read_predicate(
@@ -223,17 +276,21 @@ def _read_predicate(
     zero_pronouns: list[Any] | None = None,
     arguments: list[Any] | None = None,
     kind: str | None = None,
+    known_cases: list[str] | None = None,
     **span: Any,
 ) -> Predicate:
     return Predicate(
         **span,
         clause=None if clause is None else Span(**clause),
-        zero_pronouns=zero_pronouns
-        and [ZeroPronoun(**z | {"type": PronounType(z["type"]), "role": Role(z["role"])}) for z in zero_pronouns],
-        arguments=arguments
-        and [
+        zero_pronouns=None
+        if zero_pronouns is None
+        else [ZeroPronoun(**z | {"type": PronounType(z["type"]), "role": Role(z["role"])}) for z in zero_pronouns],
+        arguments=None
+        if arguments is None
+        else [
             Argument(**a | {"case": Case(a["case"]), "exophor": a.get("exophor") and Exophor(a["exophor"])})
             for a in arguments
         ],
         kind=None if kind is None else PredicateKind(kind),
+        known_cases=None if known_cases is None else [Case(case) for case in known_cases],
     )

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
 
 
 class ZpError(ValueError):
@@ -16,3 +18,13 @@ def exit_on_error() -> Iterator[None]:
         yield
     except (ZpError, OSError) as error:
         sys.exit(f"error: {' '.join(str(error).split())}")
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import a module that one of the package's extras installs."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise ZpError(
+            f"this needs {module.partition('.')[0]}. In the zp_hf checkout, run: pip install '.[{extra}]'"
+        ) from None

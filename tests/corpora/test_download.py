@@ -9,8 +9,8 @@ import pytest
 from helpers import tree
 
 from zp_hf import ZpError
+from zp_hf.corpora.catalog import KEYAKI
 from zp_hf.corpora.sources import SourceFile, digest
-from zp_hf.corpora.treebank import KEYAKI
 
 TREES = "".join(map(tree, range(200))).encode()
 

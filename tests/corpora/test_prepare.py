@@ -7,6 +7,7 @@ from helpers import DIALECTS, tree
 
 import zp_hf
 from zp_hf.cli import main
+from zp_hf.corpora import cache
 from zp_hf.corpora import prepare as preparing
 
 
@@ -64,7 +65,7 @@ def test_a_changed_source_or_converter_never_gives_stale_rows(tmp_path, monkeypa
         (tmp_path / "a.psd").write_text(tree(1, word), encoding="utf-8")
         assert all_rows(zp_hf.load_dataset("npcmj_zp", data_dir=tmp_path))[0]["question"] == word
     before = preparing.prepare("npcmj_zp", tmp_path)
-    monkeypatch.setattr(preparing, "CONVERTER_VERSION", preparing.CONVERTER_VERSION + 1)
+    monkeypatch.setattr(cache, "CONVERTER_VERSION", cache.CONVERTER_VERSION + 1)
     assert preparing.prepare("npcmj_zp", tmp_path) != before
 
 

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from zp_hf import ZpError, read_treebank
 from zp_hf.corpora import sources
-from zp_hf.corpora.treebank import KEYAKI, parse_treebank, read_treebank_files
+from zp_hf.corpora.catalog import KEYAKI
+from zp_hf.corpora.sources import read_source
+from zp_hf.corpora.treebank import is_treebank_file, parse_treebank
 from zp_hf.labels import to_label
 
 
@@ -46,7 +48,7 @@ def test_an_archive_gives_what_its_folder_gives(tmp_path, form):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     archive = shutil.make_archive(str(tmp_path / "packed"), form, folder)
-    treebank = parse_treebank(read_treebank_files(archive), archive)
+    treebank = parse_treebank(read_source(archive, is_treebank_file), archive)
     assert [passage.text for passage in treebank.passages] == ["2走った", "1走った"]
     assert (treebank.withheld_trees, treebank.ignored_files) == (1, ["README"])
     assert treebank.passages == read_treebank(folder)

@@ -1,19 +1,18 @@
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zp_hf.encoding.batching import LengthBatchSampler
+from zp_hf.encoding.batching import pad, within_budget
 
 
-@given(st.lists(st.integers(1, 99), min_size=1), st.integers(1, 9))
-def test_each_example_comes_once(lengths, batch_size):
-    assert sorted(LengthBatchSampler(lengths, batch_size, seed=1)) == list(range(len(lengths)))
+def test_every_axis_is_padded():
+    batch = pad([{"a": [[1, 2]], "b": [True]}, {"a": [[3], [4]], "b": np.zeros(0, bool)}], {"a": -1}, {"b": 3})
+    assert batch["a"].tolist() == [[[1, 2], [-1, -1]], [[3, -1], [4, -1]]]
+    assert batch["b"].tolist() == [[True, False, False], [False] * 3]
 
 
-def test_batches_have_one_length_and_change_only_with_the_epoch():
-    lengths = [5, 50, 20, 9] * 16
-    sampler = LengthBatchSampler(lengths, 8, seed=1)
-    first = list(sampler)
-    assert all(len({lengths[index] for index in first[start : start + 8]}) == 1 for start in range(0, 64, 8))
-    assert list(sampler) == first
-    sampler.set_epoch(1)
-    assert list(sampler) != first
+@given(st.lists(st.integers(1, 99)), st.integers(1, 200))
+def test_batches_hold_each_window_once_within_the_budget(lengths, tokens):
+    batches = list(within_budget(lengths, tokens))
+    assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or len(batch) * max(lengths[index] for index in batch) <= tokens for batch in batches)

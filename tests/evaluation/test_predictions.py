@@ -14,7 +14,7 @@ def test_version_1_is_written_and_read(tmp_path):
     write_predictions(path, ["a:0", "b:3"], ANSWERS)
     assert path.read_text() == VERSION_1
     path.write_text(f"\n{VERSION_1}\n", encoding="utf-16", newline="\r\n")
-    assert read_predictions(path, ["b:3", "a:0"]) == ANSWERS[::-1]
+    assert list(read_predictions(path, ["b:3", "a:0"]).values()) == ANSWERS[::-1]
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from torch.nn.functional import one_hot
 
 import zp_hf
 from zp_hf.cli import main
+from zp_hf.decoding.predicates import find_predicates
 from zp_hf.evaluation.metrics import score_documents
 from zp_hf.labels import to_label
-from zp_hf.models.analyzer import AnalyzerOutput, find_predicates
-from zp_hf.models.analyzer_codec import best_pronouns
+from zp_hf.models.analyzer import AnalyzerOutput, best_pronouns
 from zp_hf.models.loading import load_for_training, load_trained
 
 (PASSAGE,) = zp_hf.read_treebank(DIALECTS)
@@ -25,6 +25,10 @@ from zp_hf.models.loading import load_for_training, load_trained
 def load(folder, **settings):
     model, tokenizer = load_for_training(folder, architecture=zp_hf.ZeroPronounAnalyzer, **settings)
     return model.eval(), model.codec(tokenizer)
+
+
+def tensors(codec, windows):
+    return {name: torch.from_numpy(array) for name, array in codec.collate(windows).items()}
 
 
 def facts(document):
@@ -39,16 +43,16 @@ def analyze(trained_analyzer):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("context_length", [0, 30, 128])
 def test_gold_comes_back_from_a_model_that_is_sure_of_its_targets(encoder, kind, context_length):
-    _, codec = load(encoder(kind), context_length=context_length)
+    model, codec = load(encoder(kind), context_length=context_length, overlap=8)
     windows = codec.labelled_windows([PASSAGE])[::-1]
-    batch = codec.collate(windows)
+    batch = tensors(codec, windows)
 
     def sure(name, classes=batch["tags"].size(1)):  # noqa: B008
         return 2000.0 * one_hot(batch[name].clamp(min=0), classes)
 
-    found = find_predicates(sure("tags", 3), batch["char_sentences"])
+    found = torch.from_numpy(find_predicates(sure("tags", 3).numpy(), batch["char_sentences"].numpy()))
     output = AnalyzerOutput(None, found, sure("start_positions"), sure("end_positions"), sure("labels", 6))
-    annotated = codec.annotate(replace(PASSAGE, predicates=[]), windows, codec.reduce(output).tolist(), given=False)
+    annotated = codec.annotate(replace(PASSAGE, predicates=[]), windows, model.reduce(output).tolist(), given=False)
     assert facts(annotated) == facts(PASSAGE)
 
 
@@ -56,22 +60,22 @@ def test_gold_comes_back_from_a_model_that_is_sure_of_its_targets(encoder, kind,
 def test_any_encoder_can_be_cut_saved_and_loaded_and_every_weight_trains(encoder, kind, tmp_path):
     model, codec = load(encoder(kind), encoder_layers=1, context_length=0)
     windows = codec.labelled_windows([PASSAGE])
-    together = model(**codec.collate(windows))
+    together = model(**tensors(codec, windows))
     together.loss.backward()
     assert [name for name, weight in model.named_parameters() if weight.grad is None] == []
     model.save_pretrained(tmp_path)
     loaded = zp_hf.ZeroPronounAnalyzer.from_pretrained(tmp_path)
     assert loaded.config.encoder_config.num_hidden_layers == 1
-    torch.testing.assert_close(loaded(**codec.collate(windows[2:3])).class_logits[0], together.class_logits[2, :1])
+    torch.testing.assert_close(loaded(**tensors(codec, windows[2:3])).class_logits[0], together.class_logits[2, :1])
 
 
 def test_the_loss_is_for_one_predicate_and_skips_null_layers(encoder):
-    model, codec = load(encoder(), alpha=0.5)
+    model, codec = load(encoder(), alpha=0.5, argument_size=0)
     for head in (model.tagger, model.query):
         torch.nn.init.zeros_(head.weight)
     burn, eat = PASSAGE.predicates[:2]  # 姉が焼いたパンを食べた。 has 12 characters, with 焼い at 2 and 食べ at 8
     sentence = replace(PASSAGE, sentences=PASSAGE.sentences[:1], predicates=[burn, replace(eat, zero_pronouns=None)])
-    output = model(**codec.collate(codec.labelled_windows([sentence])))
+    output = model(**tensors(codec, codec.labelled_windows([sentence])))
     span, classes, tags = math.log(3 * 9 * 9 * 3), 4 * math.log(6), 12 * math.log(3)
     assert output.loss.item() == pytest.approx((0.5 * span + 1.5 * classes + tags) / 2)
 
@@ -81,7 +85,7 @@ def test_only_sentences_in_one_window_inform_each_other(encoder):
         torch.manual_seed(0)
         model, codec = load(encoder(), context_length=context_length)
         document = replace(PASSAGE, sentences=PASSAGE.sentences[:sentences], predicates=PASSAGE.predicates[:1])
-        return model(**codec.collate(codec.labelled_windows([document])[:1])).class_logits
+        return model(**tensors(codec, codec.labelled_windows([document])[:1])).class_logits
 
     assert torch.equal(first_answer(0, 1), first_answer(0, 2))
     assert not torch.equal(first_answer(128, 1), first_answer(128, 2))
@@ -90,7 +94,7 @@ def test_only_sentences_in_one_window_inform_each_other(encoder):
 def test_runs_of_tags_end_at_a_new_first_tag_or_sentence():
     tags = torch.tensor([[1, 2, 1, 0, 2, 2, 2], [0, 0, 0, 0, 0, 1, 1]])
     sentences = torch.tensor([[0, 0, 0, 0, 0, 0, 1], [0, 0, 0, 0, 0, 0, -1]])
-    found = find_predicates(one_hot(tags, 3), sentences).tolist()
+    found = find_predicates(one_hot(tags, 3).numpy(), sentences.numpy()).tolist()
     assert found == [[[0, 1], [2, 2], [4, 5], [6, 6]], [[5, 5], [-1, -1], [-1, -1], [-1, -1]]]
 
 

@@ -18,7 +18,8 @@ ROWS = [row("本を読んで、寝た。", "読ん", "本を読んで"), row("�
 
 def batch_of(model, tokenizer, rows=ROWS):
     encoder = QuestionEncoder(tokenizer, model.config)
-    return encoder.collate(encoder.windows([Question.from_row(r) for r in rows]))
+    arrays = encoder.collate(encoder.windows([Question.from_row(r) for r in rows]))
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
 def indifferent(model):
@@ -82,7 +83,7 @@ def test_pickled_weights_are_loaded_only_when_allowed(encoder, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format_version": 2}, "newer zp_hf"), ({"alpha": 2.5}, "alpha is 2.5")]
+    ("change", "message"), [({"format_version": 3}, "newer zp_hf"), ({"alpha": 2.5}, "alpha is 2.5")]
 )
 def test_a_config_that_cannot_work_is_refused(trained, tmp_path, change, message):
     (tmp_path / "config.json").write_text(json.dumps(json.loads((trained / "config.json").read_text()) | change))

@@ -10,8 +10,8 @@ import pytest
 from helpers import FAST_FLAGS
 
 from zp_hf import ZeroPronounTrainer, ZeroPronounTrainingArguments
-from zp_hf.corpora.prepare import prepare
 from zp_hf.models.loading import load_trained
+from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
@@ -44,9 +44,8 @@ def test_two_processes_end_with_equal_weights_and_the_scores_of_one(recipe, enco
     assert first["world_size"] == 2
     assert first == second
 
-    sample = {
-        split: RECIPES[recipe].load(prepare("npcmj_zp", "@sample"), "paper", split) for split in ("validation", "test")
-    }
+    data = RECIPES[recipe].load(*parse_settings(RECIPES[recipe], FAST_FLAGS)[:2])
+    sample = {"validation": data.validation, "test": data.test}
     model, tokenizer = load_trained(str(tmp_path / "run"))
     args = ZeroPronounTrainingArguments(str(tmp_path / "alone"), use_cpu=True, bf16=False, eval_strategy="no")
     alone = ZeroPronounTrainer(model, args, processing_class=tokenizer)
@@ -56,7 +55,9 @@ def test_two_processes_end_with_equal_weights_and_the_scores_of_one(recipe, enco
     assert alone.scores["eval"]["f1"] > 0
     for prefix in ("eval", "test"):
         # The analyser's loss is a mean over each batch's predicates, so it depends on how they are batched.
-        scores = {key: value for key, value in alone.scores[prefix].items() if recipe == "zp" or "loss" not in key}
+        scores = {
+            key: value for key, value in alone.scores[prefix].items() if recipe != "analyzer" or "loss" not in key
+        }
         assert scores == pytest.approx({key: first["scores"][prefix][key] for key in scores}, abs=1e-5)
 
 

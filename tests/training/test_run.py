@@ -8,7 +8,6 @@ from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
 from zp_hf import ZeroPronounTrainer, load_documents
-from zp_hf.inference.scoring import answer_given_predicates
 from zp_hf.models.loading import load_trained
 from zp_hf.training.run import main
 
@@ -98,7 +97,8 @@ def test_what_was_pushed_loads_and_predicts_the_same(run, hub, tmp_path):
     pushed = hub.save(tmp_path / "pushed")
     model, tokenizer = AutoModel.from_pretrained(pushed), AutoTokenizer.from_pretrained(pushed)
     test = load_documents("test", "paper", "@sample")
-    assert answer_given_predicates(model, tokenizer, test) == answer_given_predicates(*load_trained(str(folder)), test)
+    saved, saved_tokenizer = load_trained(str(folder))
+    assert model.annotator(tokenizer)(test, given=True) == saved.annotator(saved_tokenizer)(test, given=True)
     card = ModelCard(hub.files["README.md"].decode())
     f1 = json.loads(hub.files["results.json"])["test"]["identification_f1"]
     assert ("test", "identification F1", round(100 * f1, 1)) in [

@@ -7,17 +7,12 @@ import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
+from zp_hf.corpora.cache import cache_folder
 from zp_hf.corpora.sources import MAX_SOURCE_BYTES, SourceFile, Wanted, digest, read_source
 from zp_hf.errors import ZpError
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 30
-
-
-def cache_folder() -> Path:
-    """Where downloads and prepared datasets are kept: `ZP_HF_CACHE`, or else `~/.cache/zp_hf`."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "zp_hf")
-    return Path(os.environ.get("ZP_HF_CACHE") or default).expanduser().absolute()
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from zp_hf.errors import ZpError
 
 
 def push_dataset(prepared: PreparedDataset, repo_id: str, public: bool = False) -> str:
-    """Upload both configs and the card in one commit, and return the repository's address.
+    """Upload every config and the card in one commit, and return the repository's address.
 
-    Treebank texts are often not free to share, so the data goes to a public repository only if `public` is set.
+    Corpus texts are often not free to share, so the data goes to a public repository only if `public` is set.
     """
     api = HfApi()
     with explained_push(repo_id):

@@ -1,5 +1,6 @@
 """Read the files of a corpus from one file, a folder or an archive. Archives are read in memory, never unpacked."""
 
+import codecs
 import hashlib
 import io
 import lzma
@@ -20,6 +21,7 @@ from zp_hf.errors import ZpError
 MAX_SOURCE_BYTES = 2**30
 # Tried in this order, after any byte order mark. Statistical detectors take short EUC-JP files for CP932.
 _ENCODINGS = ["utf-8", "euc-jp", "cp932"]
+_SAMPLE_BYTES = 512
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 Wanted = Callable[[PurePosixPath], bool]
@@ -42,6 +44,16 @@ class SourceFile:
         return decoded.unicode_markup or ""
 
 
+def encoding_of(head: bytes) -> str | None:
+    """Name the codec of a stream from its first bytes that are not ASCII, so that a later bad line has no say."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    sample = head.lstrip(bytes(range(0x80)))[:_SAMPLE_BYTES]
+    cuts = range(4 if len(sample) == _SAMPLE_BYTES else 1)  # a full sample may end inside a character
+    found = {UnicodeDammit(sample[: len(sample) - cut], user_encodings=_ENCODINGS).original_encoding for cut in cuts}
+    return next((encoding for encoding in _ENCODINGS if encoding in found or not sample), None)
+
+
 def read_source(source: str | os.PathLike[str], wanted: Wanted) -> list[SourceFile]:
     """Read a single file, or the `wanted` files of a folder or archive, in the order of their paths.
 
@@ -52,7 +64,7 @@ def read_source(source: str | os.PathLike[str], wanted: Wanted) -> list[SourceFi
         raise ZpError(f"{root}: no such file or folder. Give the path of a corpus file, folder or archive.")
     members = _members(root)
     if members is None:
-        return [_read_file(root)]
+        return [read_file(root)]
     files, total = [], 0
     try:
         for name, size, open_member in members:
@@ -71,7 +83,7 @@ def read_source(source: str | os.PathLike[str], wanted: Wanted) -> list[SourceFi
 
 def read_text(path: Path) -> str:
     """Read one text file as `SourceFile.text` does."""
-    return _read_file(path).text()
+    return read_file(path).text()
 
 
 def digest(files: Iterable[SourceFile]) -> str:
@@ -82,7 +94,8 @@ def digest(files: Iterable[SourceFile]) -> str:
     return total.hexdigest()
 
 
-def _read_file(path: Path) -> SourceFile:
+def read_file(path: Path) -> SourceFile:
+    """Read one file, within the limit of size."""
     _check_size(path, path.stat().st_size)
     return SourceFile(PurePosixPath(path.name), str(path), path.read_bytes())
 
@@ -102,15 +115,20 @@ def _members(root: Path) -> Iterator[_Member] | None:
     return None
 
 
-def _folder_members(root: Path) -> Iterator[_Member]:
+def visible_files(root: Path) -> Iterator[str]:
+    """Yield the relative path of each file in a folder, at any depth, that is not hidden."""
+
     def fail(error: OSError) -> None:  # os.walk would pass over a folder that it cannot read
         raise error
 
     for folder, folders, names in os.walk(root, onerror=fail, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        for path in (Path(folder, name) for name in names):
-            if path.is_file():
-                yield path.relative_to(root).as_posix(), path.stat().st_size, partial(io.FileIO, path)
+        paths = (Path(folder, name) for name in names if not name.startswith("."))
+        yield from (path.relative_to(root).as_posix() for path in paths if path.is_file())
+
+
+def _folder_members(root: Path) -> Iterator[_Member]:
+    return ((name, (root / name).stat().st_size, partial(io.FileIO, root / name)) for name in visible_files(root))
 
 
 def _tar_members(root: Path) -> Iterator[_Member]:

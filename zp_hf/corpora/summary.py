@@ -1,4 +1,4 @@
-"""Count a prepared corpus, and print Table 1 of Iwata et al. for it."""
+"""Count a prepared dataset, and lay the counts out: for a treebank, as Table 1 of Iwata et al."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,8 +6,10 @@ from typing import Any
 
 from zp_hf.corpora.rows import Row
 from zp_hf.corpora.splits import CONFIGS
+from zp_hf.corpora.squad import SquadData
 from zp_hf.corpora.treebank import Treebank
 from zp_hf.labels import NONE
+from zp_hf.pas_questions import TEMPLATES
 
 
 def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) -> dict[str, Any]:
@@ -69,3 +71,13 @@ def describe(counts: Mapping[str, Any]) -> str:
         if table["leaks"]:
             lines.append(f"Left out, held-out predicates whose sentence stands in an earlier split: {table['leaks']:,}")
     return "\n".join(lines)
+
+
+def describe_questions(config: str, data: SquadData) -> str:
+    """Count the questions of each split and case, and list what was repaired or left out."""
+    lines = [f"{config:<14}{'questions':>10}{'answerable':>12}"]
+    for split, rows in data.splits.items():
+        answerable = Counter(row.get("case") for row in rows if row["answers"]["text"])
+        cases = ", ".join(f"{case} {answerable[case]:,}" for case in TEMPLATES if answerable[case])
+        lines.append(f"{split:<14}{len(rows):>10,}{answerable.total():>12,}  {cases}".rstrip())
+    return "\n".join(lines + data.faults())

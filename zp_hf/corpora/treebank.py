@@ -10,21 +10,14 @@ from pathlib import PurePosixPath
 
 from zp_hf.corpora.brackets import parse_trees
 from zp_hf.corpora.document_files import read_documents
-from zp_hf.corpora.download import PinnedCorpus
 from zp_hf.corpora.sources import SourceFile, read_source
+from zp_hf.corpora.splits import unique
 from zp_hf.corpora.trees import read_tree
 from zp_hf.document import Document, Sentence
 from zp_hf.errors import ZpError
 
 PASSAGE_SENTENCES = 50
 _WITHHELD = "⛔"  # stands for each character of Keyaki's closed/ files
-
-KEYAKI = PinnedCorpus(
-    "https://github.com/ajb129/KeyakiTreebank",
-    commit="0750f5bb4ed8c87662355d803c84a738d438fd5d",
-    digest="cdfd3df7f4fae007c4f92d82a15fc8b36f814b10f4038c1795d46f0730f56678",
-    wanted=lambda path: path.parent.name == "treebank" and path.suffix == ".psd",
-)
 
 
 @dataclass
@@ -41,12 +34,12 @@ class Treebank:
 
 def read_treebank(source: str | os.PathLike[str]) -> list[Document]:
     """Read a treebank file, folder or archive: one Document for each short file or run of about 50 sentences."""
-    return parse_treebank(read_treebank_files(source), str(source)).passages
+    return parse_treebank(read_source(source, is_treebank_file), str(source)).passages
 
 
-def read_treebank_files(source: str | os.PathLike[str]) -> list[SourceFile]:
-    """Read the files that may hold data: in a folder or archive, `*.psd`, `*.jsonl` and those with no extension."""
-    return read_source(source, lambda path: path.suffix.lower() in (".psd", ".jsonl", ""))
+def is_treebank_file(path: PurePosixPath) -> bool:
+    """Whether a file in a folder or archive may hold trees or Documents."""
+    return path.suffix.lower() in (".psd", ".jsonl", "")
 
 
 def parse_treebank(files: Iterable[SourceFile], place: str) -> Treebank:
@@ -61,7 +54,7 @@ def parse_treebank(files: Iterable[SourceFile], place: str) -> Treebank:
         if file.path.suffix.lower() == ".jsonl":
             passages = read_documents(file)
         else:
-            passages = _passages(_read_sentences(file, treebank), _unique(_stem(file.path), names))
+            passages = _passages(_read_sentences(file, treebank), unique(_stem(file.path), names))
         treebank.files += bool(passages)
         treebank.passages += (_with_unique_ids(passage, ids) for passage in passages)
     if treebank.withheld_trees and not treebank.passages:
@@ -83,16 +76,10 @@ def _with_unique_ids(passage: Document, seen: Counter[str]) -> Document:
     """Give the passage an ID if it has none, and each sentence one that no other has. Row IDs are made of them."""
     name = hashlib.sha256(passage.text.encode()).hexdigest()[:12] if passage.id is None else str(passage.id)
     sentences = [
-        Sentence(sentence.start, sentence.end, _unique(str(sentence.id or f"{name}/{number}"), seen))
+        Sentence(sentence.start, sentence.end, unique(str(sentence.id or f"{name}/{number}"), seen))
         for number, sentence in enumerate(passage.sentences, 1)
     ]
     return replace(passage, id=name, sentences=sentences)
-
-
-def _unique(name: str, seen: Counter[str]) -> str:
-    """Give `name` the first time, then `name#2`, `name#3` and so on."""
-    seen[name] += 1
-    return name if seen[name] == 1 else f"{name}#{seen[name]}"
 
 
 def _stem(path: PurePosixPath) -> str:

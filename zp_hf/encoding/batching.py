@@ -1,58 +1,46 @@
-"""Pad examples into batches, and order them so that little padding is needed."""
+"""Group windows into batches, and pad them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
-import torch
-from numpy.typing import ArrayLike
-from torch.utils.data import Sampler
+from numpy.typing import ArrayLike, NDArray
+
+Batch = dict[str, NDArray[Any]]
 
 IGNORED = -100
 """The target that cross-entropy skips."""
-_BATCHES_SORTED_TOGETHER = 100
 
 
-def pad(examples: Sequence[Mapping[str, ArrayLike]], padding: Mapping[str, int]) -> dict[str, torch.Tensor]:
-    """Stack each field of the examples, padding its first axis with its value in `padding`, or else with 0."""
+def pad(
+    examples: Sequence[Mapping[str, ArrayLike]], padding: Mapping[str, int], multiples: Mapping[str, int] | None = None
+) -> Batch:
+    """Stack each field of the examples, padding every axis with its value in `padding`, or else with 0.
+
+    A field's last axis is rounded up to its value in `multiples`.
+    """
     batch = {}
     for name in examples[0]:
         arrays = [np.asarray(example[name]) for example in examples]
-        dtype = bool if arrays[0].dtype == bool else np.int64
-        if arrays[0].ndim == 0:
-            stacked = np.array(arrays, dtype)
-        else:
-            shape = (len(arrays), max(1, *map(len, arrays)), *arrays[0].shape[1:])
-            stacked = np.full(shape, padding.get(name, 0), dtype)
-            for row, array in zip(stacked, arrays, strict=True):
-                row[: len(array)] = array
-        batch[name] = torch.from_numpy(stacked)
+        shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+        if multiples and name in multiples:
+            shape[-1] += -shape[-1] % multiples[name]
+        batch[name] = np.full(
+            (len(arrays), *shape), padding.get(name, 0), bool if arrays[0].dtype == bool else np.int64
+        )
+        for row, array in enumerate(arrays):
+            corner: tuple[Any, ...] = (row, *map(slice, array.shape))
+            batch[name][corner] = array
     return batch
 
 
-class LengthBatchSampler(Sampler[int]):
-    """Shuffles, but puts examples of about one length into each run of `batch_size`.
-
-    The order depends only on the seed and the epoch, not on torch's global random state as that of transformers'
-    `LengthGroupedSampler` does. So a resumed run sees the batches that the broken one had left.
-    """
-
-    def __init__(self, lengths: Sequence[int], batch_size: int, seed: int) -> None:
-        self._lengths = np.array(lengths)
-        self._batch_size = batch_size
-        self._seed = seed
-        self._epoch = 0
-
-    def set_epoch(self, epoch: int) -> None:
-        self._epoch = epoch
-
-    def __len__(self) -> int:
-        return len(self._lengths)
-
-    def __iter__(self) -> Iterator[int]:
-        random = np.random.default_rng([self._seed, self._epoch])
-        order = random.permutation(len(self))
-        whole = len(self) - len(self) % self._batch_size
-        pools = np.arange(whole) // (self._batch_size * _BATCHES_SORTED_TOGETHER)
-        by_length = order[np.lexsort((self._lengths[order[:whole]], pools))]
-        yield from random.permutation(by_length.reshape(-1, self._batch_size)).ravel().tolist()
-        yield from order[whole:].tolist()
+def within_budget(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Deal indices into batches of like length that hold at most this many tokens, padding included, or one window."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > tokens:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -7,15 +7,14 @@ window. So a span is exact to the character wherever the subwords begin and end.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike
 
 from zp_hf.document import Span
-from zp_hf.encoding.batching import IGNORED, pad
+from zp_hf.encoding.batching import IGNORED, Batch, pad
 from zp_hf.encoding.tokens import PairTemplate, TextTokenizer, TokenizedText
 from zp_hf.errors import ZpError
 from zp_hf.labels import NONE
@@ -28,38 +27,47 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A predicate in its context. `label` is None unless the answer is known; `answer` is None if there is none."""
+    """A question about a context: a predicate that stands there, or any words.
+
+    `answers` are all the right ones, and None if they are not known.
+    """
 
     context: str
-    predicate: Span
-    answer: Span | None = None
+    text: str
+    predicate: Span | None = None
+    answers: tuple[Span, ...] | None = None
     label: str | None = None
+    case: str | None = None
 
-    @property
-    def text(self) -> str:
-        return self.context[self.predicate.start : self.predicate.end]
+    @classmethod
+    def from_squad(cls, row: Mapping[str, Any]) -> Question:
+        """Read any SQuAD row, and check its offsets."""
+        try:
+            answers = zip(row["answers"]["text"], row["answers"]["answer_start"], strict=True)
+            spans = tuple(_find(row, *answer) for answer in answers)
+            return cls(row["context"], row["question"], answers=spans, case=row.get("case"))
+        except KeyError as error:
+            raise ZpError(f"row {row.get('id')!r} has no {error}. Give rows with SQuAD's columns.") from None
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Question:
         """Read a row of `npcmj_zp`, and check its offsets."""
-
-        def find(text: str, start: int) -> Span:
-            if not text or start < 0 or not row["context"].startswith(text, start):
-                raise ZpError(f"row {row.get('id')!r}: {text!r} does not stand at offset {start}. Correct the offset.")
-            return Span(start, start + len(text))
-
+        question = cls.from_squad(row)
         try:
-            predicate = find(row["question"], row["predicate_start"])
-            answers = row["answers"]
-            answer = find(answers["text"][0], answers["answer_start"][0]) if answers["text"] else None
-            label = row["label"]
+            predicate, label = _find(row, question.text, row["predicate_start"]), row["label"]
         except KeyError as error:
             raise ZpError(f"row {row.get('id')!r} has no {error}. Give rows with the columns of npcmj_zp.") from None
-        if answer and not answer.holds(predicate):
+        if not all(answer.holds(predicate) for answer in question.answers or ()):
             raise ZpError(f"row {row.get('id')!r}: the answer does not hold the predicate. Give its whole clause.")
-        if (answer is None) != (label == NONE):
+        if bool(question.answers) == (label == NONE):
             raise ZpError(f"row {row.get('id')!r}: an empty answer and the label {NONE!r} must go together.")
-        return cls(row["context"], predicate, answer, label)
+        return replace(question, predicate=predicate, label=label)
+
+
+def _find(row: Mapping[str, Any], text: str, start: int) -> Span:
+    if not text or start < 0 or not row["context"].startswith(text, start):
+        raise ZpError(f"row {row.get('id')!r}: {text!r} does not stand at offset {start}. Correct the offset.")
+    return Span(start, start + len(text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +96,10 @@ class Window:
         if not self.anchored and (start, end) != (span.start, span.end):
             return 0, 0
         return start - self.characters.start + 1, end - self.characters.start
+
+    def target(self) -> tuple[int, int]:
+        """Give the positions of the first right answer that lies in this window, or (0, 0)."""
+        return next((found for found in map(self.to_positions, self.question.answers or ()) if found[0]), (0, 0))
 
     def to_span(self, start: int, end: int) -> Span:
         """Undo `to_positions`. A clause that reaches the edge of an anchored window runs on to the context's edge."""
@@ -120,8 +132,8 @@ class QuestionEncoder:
             room = self._config.max_seq_length - len(head) - len(self._template.after)
             if room < len(head):
                 raise ZpError(
-                    f"the predicate {question.text[:20]!r} fills over half of a window of "
-                    f"{self._config.max_seq_length} tokens. Give only its head word, or raise max_seq_length."
+                    f"the question {question.text[:20]!r} fills over half of a window of "
+                    f"{self._config.max_seq_length} tokens. Shorten it, or raise max_seq_length."
                 )
             for first in self._window_starts(question, context, room):
                 last = min(first + room, len(context.ids))
@@ -133,7 +145,7 @@ class QuestionEncoder:
 
     def _window_starts(self, question: Question, context: TokenizedText, room: int) -> list[int]:
         latest = max(0, len(context.ids) - room)
-        if not self._config.mark_predicate:
+        if question.predicate is None or not self._config.mark_predicate:
             return [*range(0, latest, room // 2), latest]
         # One window is enough. Most of it lies before the predicate, which ends its clause in Japanese.
         token = int(context.char_tokens[question.predicate.end - 1])
@@ -143,7 +155,7 @@ class QuestionEncoder:
         """Give a window's tokens, special ones included."""
         return [*window.head, *window.context.ids[window.first : window.last].tolist(), *self._template.after]
 
-    def collate(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
+    def collate(self, windows: Sequence[Window]) -> Batch:
         """Pad windows into the arguments of `BertForZeroPronounQA.forward`, with targets if the answers are known."""
         return pad([self._example(window) for window in windows], {"input_ids": self._padding})
 
@@ -169,8 +181,8 @@ class QuestionEncoder:
         }
         if self._has_types:
             example["token_type_ids"] = (np.arange(len(ids)) >= len(window.head)) * self._template.context_type
-        if window.question.label is not None:
-            start, end = window.to_positions(window.question.answer)
-            label = self._config.label2id.get(window.question.label if start else NONE, IGNORED)
+        if window.question.answers is not None:
+            start, end = window.target()
+            label = self._config.label2id.get((start and window.question.label) or NONE, IGNORED)
             example |= {"start_positions": start, "end_positions": end, "labels": label}
         return example

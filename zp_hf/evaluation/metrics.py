@@ -6,7 +6,7 @@
 - *Identification* is right when gold has a zero pronoun and the predicted class is gold's, whatever the clause.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from zp_hf.answers import Answer, Candidate
@@ -14,12 +14,6 @@ from zp_hf.document import Document, PredicateKind
 from zp_hf.errors import ZpError
 from zp_hf.labels import NONE
 
-TASKS = {
-    "predicates": "predicate finding",
-    "detection": "detection (paper's form)",
-    "strict_detection": "detection (strict)",
-    "identification": "identification",
-}
 MEASURES = ("precision", "recall", "f1")
 
 
@@ -58,6 +52,8 @@ def score_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> 
     for truth, guess in zip(gold, predicted, strict=True):
         annotated = {offset for sentence in truth.sentences for offset in range(sentence.start, sentence.end)}
         guesses = {(p.start, p.end): Answer.of(p) for p in guess.predicates if p.start in annotated}
+        if truth.partial:  # it does not say that the others are none
+            guesses = {span: guesses[span] for p in truth.predicates if (span := (p.start, p.end)) in guesses}
         found, total = found + len(guesses), total + len(truth.predicates)
         for predicate in truth.predicates:
             answer = guesses.pop((predicate.start, predicate.end), None)
@@ -65,7 +61,7 @@ def score_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> 
             if predicate.is_labelled:
                 pairs.append((Answer.of(predicate), answer or null))
         pairs += ((null, answer) for answer in guesses.values())
-    return _measures("predicates", matched, found, total) | score([g for g, _ in pairs], [p for _, p in pairs])
+    return measures("predicates", matched, found, total) | score([g for g, _ in pairs], [p for _, p in pairs])
 
 
 def score_detection(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:
@@ -75,7 +71,7 @@ def score_detection(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict
     right = sum(g == p for g, p in pairs)
     invented = sum(g is None for g, _ in pairs)
     total = sum(answer.clause is not None for answer in gold)
-    return _measures("detection", right, right + invented, total) | _measures(
+    return measures("detection", right, right + invented, total) | measures(
         "strict_detection", right, len(pairs), total
     )
 
@@ -84,7 +80,7 @@ def score_identification(gold: Sequence[str | None], predicted: Sequence[str | N
     """Score the class labels. They are compared as strings, so a class that the model never saw is a miss."""
     _check_lengths(gold, predicted)
     right = sum(g == p != NONE for g, p in zip(gold, predicted, strict=True))
-    return _measures("identification", right, sum(p != NONE for p in predicted), sum(g != NONE for g in gold))
+    return measures("identification", right, sum(p != NONE for p in predicted), sum(g != NONE for g in gold))
 
 
 def best_threshold(gold: Sequence[Answer], candidates: Sequence[Candidate]) -> float:
@@ -109,21 +105,12 @@ def best_threshold(gold: Sequence[Answer], candidates: Sequence[Candidate]) -> f
     return threshold
 
 
-def format_scores(scores: Mapping[str, float], prefix: str = "") -> str:
-    """Lay out scores as a Markdown table of percentages, which also reads well in a terminal."""
-    lines = [f"| {'':<24} | precision | recall |    F1 |", f"| {'-' * 24} | --------: | -----: | ----: |"]
-    for task, title in TASKS.items():
-        if f"{prefix}{task}_f1" in scores:
-            precision, recall, f1 = (100 * scores[f"{prefix}{task}_{measure}"] for measure in MEASURES)
-            lines.append(f"| {title:<24} | {precision:9.1f} | {recall:6.1f} | {f1:5.1f} |")
-    return "\n".join(lines)
-
-
 def _is_right(answer: Answer, gold: Answer) -> bool:
     return answer.clause == gold.clause if answer.label is None else answer.label == gold.label != NONE
 
 
-def _measures(task: str, right: int, answered: int, total: int) -> dict[str, float]:
+def measures(task: str, right: int, answered: int, total: int) -> dict[str, float]:
+    """Give a task's precision, recall and F1."""
     values = (right / answered, right / total, 2 * right / (answered + total)) if right else (0.0, 0.0, 0.0)
     return {f"{task}_{measure}": value for measure, value in zip(MEASURES, values, strict=True)}
 

@@ -1,56 +1,101 @@
-"""The transformers pipeline: a text in, a `Document` out."""
+"""The transformers pipeline: texts in, a `Document` out for each."""
 
 import os
-from collections.abc import Sequence
-from operator import index
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import torch
-from transformers import Pipeline
+from transformers import AutoModel, Pipeline
+from transformers.pipelines import PIPELINE_REGISTRY
 
-from zp_hf.document import Document, Predicate
+from zp_hf.answers import Reply
+from zp_hf.decoding.reading import ReadingCodec
+from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.sentences import split_sentences
+from zp_hf.inference.exported import ExportedModel, find_export
+from zp_hf.inference.texts import Request, Spans, analyze_texts, check_text
+from zp_hf.models import ZeroPronounModel
 from zp_hf.models.loading import load_trained
 
-_WINDOWS_AT_ONCE = 16
+TASK = "zero-pronouns"
 
 
 class ZeroPronounPipeline(Pipeline):
-    """Finds the zero pronouns of a text with a model of either architecture."""
+    """Analyses text with a trained or exported model of either architecture. It makes its own batches."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._codec = self.model.codec(self.tokenizer)
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
 
-    def __call__(self, text: str, predicates: Sequence[tuple[int, int]] | None = None) -> Document:
-        """Analyse one text. `predicates` are `(start, end)` offsets; an analyser finds them itself if they are None."""
-        if not isinstance(text, str):
-            raise ZpError(f"the text is a {type(text).__name__}. Pass one string at a time.")
-        return super().__call__(text, predicates=predicates)
+    def __init__(self, model: ZeroPronounModel | ExportedModel, tokenizer: Any = None, **kwargs: Any) -> None:
+        if isinstance(model, ExportedModel):  # `Pipeline` sets up only torch models
+            self.model, self.tokenizer, self.task, self.device = model, model.tokenizer, TASK, torch.device("cpu")
+            self.annotator = model.annotator(model.tokenizer)
+        elif isinstance(model, ZeroPronounModel):
+            super().__init__(model, tokenizer, **kwargs)
+            self.annotator = model.eval().annotator(tokenizer)
+        else:
+            raise ZpError(f"a {type(model).__name__} is no model of zp_hf. Fine-tune it first, with `zp-hf train`.")
+
+    def __call__(self, texts: Any, predicates: Any = None) -> Any:
+        """Give a Document for a string, a list for a list or tuple, and for any other iterable an iterator, in order.
+
+        `predicates` are `(start, end)` offsets, with one list for each text. Without them an analyser finds its own.
+        """
+        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+            return self.postprocess(self._forward(self.preprocess(texts, predicates)))
+        documents = analyze_texts(self.annotator, _requests(texts, predicates))
+        return list(documents) if isinstance(texts, list | tuple) else documents
+
+    def ask(self, text: str, question: str) -> Reply | None:
+        """Answer a question about a text with a span of it, or give None if the model finds no answer."""
+        if not isinstance(codec := self.annotator.codec, ReadingCodec):
+            raise ZpError("this model answers no questions in words. Use one that `recipes/train_pas.py` trained.")
+        check_text(text)
+        check_text(question)
+        windows = codec.ask(text, question)
+        return codec.reply(text, windows, self.annotator.reduced(windows))
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        return kwargs, {}, {}
+        return {}, {}, {}
 
-    def preprocess(self, text: str, predicates: Sequence[tuple[int, int]] | None) -> dict[str, Any]:
-        given = predicates is not None
-        spans = [] if predicates is None else sorted((index(start), index(end)) for start, end in predicates)
-        document = Document(None, text, split_sentences(text), [Predicate(s, e, text[s:e]) for s, e in spans])
-        document.check()
-        return {"document": document, "windows": sorted(self._codec.windows(document, given), key=len), "given": given}
+    def preprocess(self, text: Any, predicates: Spans | None = None) -> Request:
+        return Request(text, predicates=predicates)
 
-    def _forward(self, encoded: dict[str, Any]) -> dict[str, Any]:
-        windows, reduced = encoded["windows"], []
-        for start in range(0, len(windows), _WINDOWS_AT_ONCE):
-            batch = self._codec.collate(windows[start : start + _WINDOWS_AT_ONCE], encoded["given"])
-            reduced += self._codec.reduce(self.model(**self._ensure_tensor_on_device(batch, self.device))).tolist()
-        return encoded | {"reduced": reduced}
+    def _forward(self, request: Request) -> list[Document]:
+        return list(analyze_texts(self.annotator, [request]))
 
-    def postprocess(self, model_outputs: dict[str, Any]) -> Document:
-        return self._codec.annotate(**model_outputs)
+    def postprocess(self, documents: Sequence[Document]) -> Document:
+        return documents[0]
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+        """Save the model and tokenizer alone. `Pipeline` would add code that then needs `trust_remote_code`."""
+        if isinstance(self.model, ExportedModel):
+            raise ZpError(f"an exported model is already saved. Copy {self.model.folder}.")
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.tokenizer.save_pretrained(save_directory)
+
+
+def _requests(texts: Iterable[str], predicates: Iterable[Spans] | None) -> Iterator[Request]:
+    lists: Iterator[Any] = repeat(None) if predicates is None else iter(predicates)
+    for text in texts:
+        if (spans := next(lists, ...)) is ... or (spans is None and predicates is not None):
+            raise ZpError("a text has no list of predicates. Give one for each text.")
+        yield Request(text, predicates=spans)
+    if predicates is not None and next(lists, ...) is not ...:
+        raise ZpError("there are more lists of predicates than texts. Give one for each text.")
 
 
 def pipeline(model: str | os.PathLike[str], device: int | str | torch.device | None = None) -> ZeroPronounPipeline:
-    """Load a trained model from a folder or the Hub, onto `device`, or else onto a GPU if there is one."""
-    loaded, tokenizer = load_trained(os.fspath(model))
-    return ZeroPronounPipeline(model=loaded, tokenizer=tokenizer, device=device)
+    """Load a trained or exported model from a folder or the Hub.
+
+    A trained one goes onto `device`, or else onto a GPU if there is one. An exported one runs on the CPU.
+    """
+    if folder := find_export(os.fspath(model)):
+        if device not in (None, -1) and str(device) != "cpu":
+            raise ZpError(f"{model} is an export, which runs on the CPU. For {device}, load the trained model.")
+        return ZeroPronounPipeline(ExportedModel(folder))
+    return ZeroPronounPipeline(*load_trained(os.fspath(model)), task=TASK, device=device)
+
+
+PIPELINE_REGISTRY.register_pipeline(TASK, pipeline_class=ZeroPronounPipeline, pt_model=AutoModel, type="text")

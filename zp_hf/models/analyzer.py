@@ -1,29 +1,33 @@
 """The one-pass analyser: one run of the encoder answers for every predicate in a window."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import ModelOutput
 
-from zp_hf.encoding.passages import INSIDE, OUTSIDE
-from zp_hf.encoding.tokens import CHARACTER_IDS
+from zp_hf.decoding.analyzer import AnalyzerCodec
+from zp_hf.decoding.predicates import find_predicates
+from zp_hf.decoding.rows import IMPOSSIBLE, OPTIONS
+from zp_hf.encoding.batching import IGNORED
+from zp_hf.encoding.targets import CHOICES
 from zp_hf.labels import SLOT_VALUES, SLOTS
-from zp_hf.models.analyzer_codec import AnalyzerCodec
 from zp_hf.models.base import ZeroPronounModel
+from zp_hf.models.characters import Neighbourhood
 from zp_hf.models.configuration import ZeroPronounAnalyzerConfig
+from zp_hf.models.pointers import ArgumentHead, Pointer
 
-_DISTANCES = 32
-_KERNEL = 5
+_DETAIL_WEIGHT = 0.3  # of the losses for whether an argument is omitted and where its phrase starts
 
 
 @dataclass
 class AnalyzerOutput(ModelOutput):
     """Tensors are by window, then by predicate. `predicates` has first and last positions, and -1 for padding.
 
-    A loss term is each window's share, scaled so that the mean over windows is the loss for one predicate.
+    `phrase_starts` has, for each case, the first position of the best phrase. A loss term is each window's share,
+    scaled so that the mean over windows is the loss for one predicate.
     """
 
     loss: torch.Tensor | None = None
@@ -31,51 +35,18 @@ class AnalyzerOutput(ModelOutput):
     start_logits: torch.Tensor | None = None
     end_logits: torch.Tensor | None = None
     class_logits: torch.Tensor | None = None
+    argument_logits: torch.Tensor | None = None
+    omitted_logits: torch.Tensor | None = None
+    phrase_starts: torch.Tensor | None = None
+    phrase_states: torch.Tensor | None = None
     span_loss: torch.Tensor | None = None
     class_loss: torch.Tensor | None = None
     predicate_loss: torch.Tensor | None = None
-
-
-class Pointer(nn.Module):
-    """Scores each character for each predicate, by their states and by how far apart they are."""
-
-    def __init__(self, query_size: int, hidden_size: int, size: int) -> None:
-        super().__init__()
-        self.query = nn.Linear(query_size, size)
-        self.key = nn.Linear(hidden_size, size)
-        self.distance = nn.Linear(query_size, _DISTANCES)
-
-    def forward(
-        self, queries: torch.Tensor, states: torch.Tensor, distances: torch.Tensor, allowed: torch.Tensor
-    ) -> torch.Tensor:
-        buckets = (distances.clamp(min=0) + 1).log().mul(6).long().clamp(max=_DISTANCES - 1)
-        scores = self.query(queries) @ self.key(states).mT / self.key.out_features**0.5
-        scores = scores + self.distance(queries).gather(2, buckets)
-        return scores.masked_fill(~allowed | (distances < 0), torch.finfo(scores.dtype).min)
-
-
-class Neighbourhood(nn.Module):
-    """Lets each character see those around it, which word boundaries depend on and token states blur."""
-
-    def __init__(self, hidden_size: int, size: int, layers: int) -> None:
-        super().__init__()
-        self.down = nn.Linear(hidden_size, size)
-        self.identities = nn.Embedding(CHARACTER_IDS, size)
-        self.identity_norm = nn.LayerNorm(size)
-        self.convolutions = nn.ModuleList(nn.Linear(_KERNEL * size, size) for _ in range(layers))
-        self.up = nn.Linear(size, hidden_size)
-
-    def forward(self, states: torch.Tensor, char_ids: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
-        local = self.down(states) + self.identity_norm(self.identities(char_ids))
-        for convolution in self.convolutions:
-            padded = nn.functional.pad(local * real[..., None], (0, 0, _KERNEL // 2, _KERNEL // 2))
-            around = torch.cat([padded[:, shift : shift + local.size(1)] for shift in range(_KERNEL)], dim=2)
-            local = local + nn.functional.gelu(convolution(around))
-        return states + self.up(local)
+    argument_loss: torch.Tensor | None = None
 
 
 class ZeroPronounAnalyzer(ZeroPronounModel):
-    """Finds the predicates of a text, and for each its clause and the type of zero pronoun in each role.
+    """Finds the predicates of a text, and for each its clause, its zero pronouns and its arguments.
 
     `zp_hf.pipeline` and `ZeroPronounTrainer` make its inputs.
     """
@@ -92,10 +63,54 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         self.clause_end = Pointer(config.query_size, hidden_size, config.pointer_size)
         self.dropout = nn.Dropout(config.classifier_dropout)
         self.classifier = nn.Linear(config.query_size, len(SLOTS) * len(SLOT_VALUES))
+        size = config.argument_size
+        self.arguments = ArgumentHead(config.query_size, hidden_size, size) if size else None
         self.post_init()
 
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> AnalyzerCodec:
         return AnalyzerCodec(tokenizer, self.config)
+
+    def read(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        char_tokens: torch.Tensor,
+        char_ids: torch.Tensor,
+        char_places: torch.Tensor,
+        char_sentences: torch.Tensor,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Give each character's state, and its scores for being outside, first in or inside a predicate."""
+        states = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        states = self.characters(states, char_tokens, char_ids, char_places)
+        states = self.neighbourhood(states, char_ids, char_sentences >= 0).to(self.tagger.weight.dtype)
+        with torch.autocast(states.device.type, enabled=False):  # bf16 would round near scores to ties
+            return states, self.tagger(states)
+
+    def answer(self, states: torch.Tensor, char_sentences: torch.Tensor, predicates: torch.Tensor) -> AnalyzerOutput:
+        """Score the clause, the zero pronouns and the arguments of each predicate."""
+        with torch.autocast(states.device.type, enabled=False):
+            spans = predicates.clamp(min=0)
+            first, last = spans.unbind(2)
+            edges = [states.gather(1, edge[..., None].expand(-1, -1, states.size(2))) for edge in (first, last)]
+            queries = nn.functional.gelu(self.query(torch.cat(edges, dim=2)))
+            positions = torch.arange(states.size(1), device=states.device)
+            same_sentence = char_sentences[:, None] == char_sentences.gather(1, first)[..., None]
+            start_logits = self.clause_start(queries, states, first[..., None] - positions, same_sentence)
+            end_logits = self.clause_end(queries, states, positions - last[..., None], same_sentence)
+            output = AnalyzerOutput(None, predicates, start_logits, end_logits)
+            if self.arguments is not None:
+                clause_logits = torch.stack([start_logits, end_logits], dim=2)
+                logits, omitted, phrases, queries = self.arguments(
+                    queries, states, char_sentences, spans, clause_logits
+                )
+                ends = logits[..., len(CHOICES) :].argmax(dim=3)
+                with torch.no_grad():
+                    starts = self.arguments.starts(phrases, char_sentences, ends.flatten(1)).argmax(dim=2).view_as(ends)
+                output = replace(
+                    output, argument_logits=logits, omitted_logits=omitted, phrase_starts=starts, phrase_states=phrases
+                )
+            class_logits = self.classifier(self.dropout(queries)).unflatten(2, (len(SLOTS), len(SLOT_VALUES)))
+        return replace(output, class_logits=class_logits)
 
     def forward(
         self,
@@ -106,53 +121,71 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         char_places: torch.Tensor,
         char_sentences: torch.Tensor,
         predicates: torch.Tensor | None = None,
-        tags: torch.Tensor | None = None,
-        start_positions: torch.Tensor | None = None,
-        end_positions: torch.Tensor | None = None,
-        labels: torch.Tensor | None = None,
+        **targets: torch.Tensor,
     ) -> AnalyzerOutput:
-        """Answer for the given `predicates`, or else for those that the tagger finds."""
-        states = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        states = self.characters(states, char_tokens, char_ids, char_places)
-        states = self.neighbourhood(states, char_ids, char_sentences >= 0)
-        with torch.autocast(states.device.type, enabled=False):  # bf16 would round near scores to ties
-            states = states.to(self.tagger.weight.dtype)
-            tag_logits = self.tagger(states)
-            if predicates is None:
-                predicates = find_predicates(tag_logits, char_sentences)
-            first, last = predicates.clamp(min=0).unbind(2)
-            window = torch.arange(len(states), device=states.device)[:, None]
-            queries = nn.functional.gelu(self.query(torch.cat([states[window, first], states[window, last]], dim=2)))
-            positions = torch.arange(states.size(1), device=states.device)
-            same_sentence = char_sentences[:, None] == char_sentences[window, first][..., None]
-            start_logits = self.clause_start(queries, states, first[..., None] - positions, same_sentence)
-            end_logits = self.clause_end(queries, states, positions - last[..., None], same_sentence)
-            class_logits = self.classifier(self.dropout(queries)).unflatten(2, (len(SLOTS), len(SLOT_VALUES)))
-
-        if tags is None or start_positions is None or end_positions is None or labels is None:
-            return AnalyzerOutput(None, predicates, start_logits, end_logits, class_logits)
+        """Answer for the given `predicates`, or else for those that the tagger finds. `targets` add the losses."""
+        states, tag_logits = self.read(input_ids, attention_mask, char_tokens, char_ids, char_places, char_sentences)
+        if predicates is None:
+            found = find_predicates(tag_logits.float().numpy(force=True), char_sentences.numpy(force=True))
+            predicates = torch.from_numpy(found).to(states.device)
+        output = self.answer(states, char_sentences, predicates)
+        if not targets:
+            return output
 
         scale = len(states) / (predicates[..., 0] >= 0).sum().clamp(min=1)
-        span_loss = scale * (_summed_loss(start_logits, start_positions) + _summed_loss(end_logits, end_positions))
-        class_loss = scale * _summed_loss(class_logits, labels)
-        predicate_loss = scale * _summed_loss(tag_logits, tags)
-        loss = (self.weigh(span_loss, class_loss) + predicate_loss).mean()
-        return AnalyzerOutput(
-            loss, predicates, start_logits, end_logits, class_logits, span_loss, class_loss, predicate_loss
-        )
+        span_loss = _summed_loss(output["start_logits"], targets["start_positions"])
+        span_loss = scale * (span_loss + _summed_loss(output["end_logits"], targets["end_positions"]))
+        class_loss = scale * _summed_loss(output["class_logits"], targets["labels"])
+        others = {"predicate_loss": scale * _summed_loss(tag_logits, targets["tags"])}
+        if self.arguments is not None:
+            with torch.autocast(states.device.type, enabled=False):
+                others["argument_loss"] = scale * _argument_loss(self.arguments, output, char_sentences, targets)
+        loss = (self.weigh(span_loss, class_loss) + sum(others.values())).mean()
+        return replace(output, loss=loss, span_loss=span_loss, class_loss=class_loss, **others)
+
+    @staticmethod
+    def reduce(output: AnalyzerOutput) -> torch.Tensor:
+        """Give for each predicate the row that `zp_hf.decoding.rows` describes."""
+        columns = [output["predicates"], best_pronouns(output["class_logits"])]
+        for logits in (output["start_logits"], output["end_logits"]):
+            scores = nn.functional.pad(logits.float().log_softmax(dim=2), (0, OPTIONS), value=IMPOSSIBLE)
+            columns += scores.clamp(min=IMPOSSIBLE).topk(OPTIONS, dim=2)
+        if output.argument_logits is not None:
+            beliefs = output.argument_logits.float().softmax(dim=3)
+            best, choice = beliefs[..., 1:].max(dim=3)
+            parts = (choice + 1, output["phrase_starts"], best, beliefs[..., 0], output["omitted_logits"].sigmoid())
+            columns.append(torch.stack([part.float() for part in parts], dim=3).flatten(2))
+        return torch.cat([column.float() for column in columns], dim=2)
 
 
-def find_predicates(tag_logits: torch.Tensor, char_sentences: torch.Tensor) -> torch.Tensor:
-    """Give the first and last position of each run of predicate tags. No run leaves its sentence."""
-    tags = tag_logits.argmax(dim=2).masked_fill(char_sentences < 0, OUTSIDE)
-    tagged = tags != OUTSIDE
-    joined = (tags[:, 1:] == INSIDE) & tagged[:, :-1] & (char_sentences[:, 1:] == char_sentences[:, :-1])
-    edges = (tagged & ~nn.functional.pad(joined, (1, 0)), tagged & ~nn.functional.pad(joined, (0, 1)))
-    counts = edges[0].sum(dim=1)
-    found = tags.new_full((len(tags), max(1, int(counts.max())), 2), -1)
-    slots = torch.arange(found.size(1), device=tags.device) < counts[:, None]
-    found[slots] = torch.stack([edge.nonzero()[:, 1] for edge in edges], dim=1)
-    return found
+def best_pronouns(class_logits: torch.Tensor) -> torch.Tensor:
+    """Fill the slots in the most probable way that leaves at least one filled.
+
+    Gives the log odds of that against all being empty, then each slot's value, then each value's probability.
+    """
+    scores = class_logits.float().log_softmax(dim=-1)
+    best, value = scores[..., 1:].max(dim=-1)
+    gain = best - scores[..., 0]
+    filled = (gain > 0) | (torch.arange(gain.size(-1), device=gain.device) == gain.argmax(dim=-1, keepdim=True))
+    return torch.cat([(gain * filled).sum(dim=-1, keepdim=True), ((value + 1) * filled).float(), best.exp()], dim=-1)
+
+
+def _argument_loss(
+    head: ArgumentHead, output: AnalyzerOutput, char_sentences: torch.Tensor, targets: dict[str, torch.Tensor]
+) -> torch.Tensor:
+    """Any right choice will do, so the loss is that of their summed probability."""
+    logits, impossible = output["argument_logits"], torch.finfo(output["argument_logits"].dtype).min
+    right = torch.cat([targets["right_choices"], targets["right_ends"]], dim=3) & (logits > impossible)
+    missed = logits.logsumexp(dim=3) - logits.masked_fill(~right, impossible).logsumexp(dim=3)
+    is_omitted = (targets["omitted"] == 1).to(logits.dtype)
+    omitted = binary_cross_entropy_with_logits(output["omitted_logits"], is_omitted, reduction="none")
+    omitted = omitted * (targets["omitted"] != IGNORED)
+    # Few characters end a phrase, so only those are asked about.
+    starts, ends = targets["phrase_starts"].topk(max(1, int((targets["phrase_starts"] >= 0).sum(dim=1).max())), dim=1)
+    start_logits = head.starts(output["phrase_states"], char_sentences, ends)
+    reachable = start_logits.gather(2, starts.clamp(min=0)[..., None])[..., 0] > impossible
+    details = omitted.sum(dim=(1, 2)) + _summed_loss(start_logits, starts.masked_fill(~reachable, IGNORED))
+    return missed.masked_fill(~right.any(dim=3), 0).sum(dim=(1, 2)) + _DETAIL_WEIGHT * details
 
 
 def _summed_loss(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:

@@ -6,9 +6,13 @@ import torch
 from torch import nn
 from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 
+from zp_hf.decoding.annotator import CPU_BATCH_TOKENS, Annotator
+from zp_hf.decoding.codec import Codec
+from zp_hf.encoding.batching import Batch
 from zp_hf.models.characters import CharacterStates
-from zp_hf.models.codec import Codec
 from zp_hf.models.configuration import ZeroPronounConfig
+
+_GPU_BATCH_TOKENS = 16384
 
 
 class ZeroPronounModel(PreTrainedModel):
@@ -37,6 +41,21 @@ class ZeroPronounModel(PreTrainedModel):
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> Codec[Any]:
         """Give what makes this model's inputs and reads its outputs."""
         raise NotImplementedError
+
+    @staticmethod
+    def reduce(output: Any) -> torch.Tensor:
+        """Keep, for each window of a batch, only the numbers that the codec needs."""
+        raise NotImplementedError
+
+    def annotator(self, tokenizer: PreTrainedTokenizerBase) -> Annotator:
+        """Give what runs this model over Documents."""
+        tokens = CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
+        return Annotator(self.codec(tokenizer), self._run, tokens)
+
+    @torch.inference_mode()
+    def _run(self, batch: Batch) -> list[Any]:
+        inputs = {name: torch.from_numpy(array).to(self.device) for name, array in batch.items()}
+        return self.reduce(self(**inputs)).tolist()
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.backbone.get_input_embeddings()

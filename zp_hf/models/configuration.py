@@ -10,7 +10,7 @@ from zp_hf.encoding.segmentation import SEGMENTERS
 from zp_hf.errors import ZpError
 from zp_hf.labels import NONE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class ZeroPronounConfig(PreTrainedConfig):
@@ -43,6 +43,7 @@ class ZeroPronounConfig(PreTrainedConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
         self.check()
+        self.format_version = FORMAT_VERSION
 
     def check(self) -> None:
         """Refuse settings that cannot work."""
@@ -62,12 +63,16 @@ class ZeroPronounQAConfig(ZeroPronounConfig):
     Args:
         detection_only: Leave out the class head. The loss is then the span loss.
         mark_predicate: Tell the model where the predicate stands, and let only spans that hold it be answers.
+        reading: The model answers questions in words, as `recipes/train_pas.py` teaches. It needs `detection_only`.
+        always_answer: It never says that a question has no answer.
     """
 
     model_type = "zp_hf_qa"
 
     detection_only: bool = False
     mark_predicate: bool = True
+    reading: bool = False
+    always_answer: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
@@ -87,14 +92,33 @@ class ZeroPronounAnalyzerConfig(ZeroPronounConfig):
 
     Args:
         context_length: Neighbouring sentences share a window while they fit in this many tokens. 0 reads each alone.
+        overlap: A window repeats the last sentences of the one before: up to this many tokens, and at least one.
         character_layers: The convolutions over neighbouring characters.
         query_size: The width of a predicate's state.
         pointer_size: The width in which a predicate is compared with the characters that may bound its clause.
+        argument_size: The width in which it is compared with possible arguments. 0 leaves those heads out.
+        trained_layers: Which of `predicates`, `clause`, `zero_pronouns` and `arguments` the model has been taught. The
+            others are null in its output. The trainer keeps this; None gives all.
     """
 
     model_type = "zp_hf_analyzer"
 
-    context_length: int = 128
+    context_length: int = 192
+    overlap: int = 40
     character_layers: int = 2
     query_size: int = 512
     pointer_size: int = 128
+    argument_size: int = 256
+    trained_layers: list[str] | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version == 1:
+            self.overlap = self.argument_size = 0
+            self.context_length += 2 if self.context_length else 0  # it did not count the special tokens
+            self.trained_layers = ["clause", "predicates", "zero_pronouns"]
+        super().__post_init__(**kwargs)
+
+    def check(self) -> None:
+        super().check()
+        if min(self.context_length, self.overlap) < 0:
+            raise ZpError(f"context_length is {self.context_length} and overlap is {self.overlap}. Give 0 or more.")

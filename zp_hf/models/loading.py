@@ -63,6 +63,12 @@ def load_for_training(
         if trained:
             if not isinstance(config, architecture.config_class):
                 raise ZpError(f"this is no {architecture.__name__}. Train it further with the recipe that made it.")
+            if "reading" in settings and settings["reading"] != config.reading:
+                raise ZpError("this answers the other kind of question. Train it further with the recipe that made it.")
+            if getattr(config, "argument_size", 0):  # an analyser may gain its argument heads, but keeps those it has
+                settings.pop("argument_size", None)
+            elif settings.get("argument_size") and not config.overlap:
+                settings.setdefault("overlap", type(config).overlap)
             if encoder_layers:
                 raise ZpError("a trained model needs all its layers. Leave out --encoder_layers.")
             config.update(settings)

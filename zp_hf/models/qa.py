@@ -10,9 +10,10 @@ from torch.nn.functional import cross_entropy
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, initialization
 from transformers.utils import ModelOutput
 
+from zp_hf.decoding.qa import QACodec
+from zp_hf.decoding.reading import ReadingCodec
 from zp_hf.models.base import ZeroPronounModel
 from zp_hf.models.configuration import ZeroPronounQAConfig
-from zp_hf.models.qa_codec import QACodec
 
 
 @dataclass
@@ -52,7 +53,11 @@ class BertForZeroPronounQA(ZeroPronounModel):
         return model
 
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> QACodec:
-        return QACodec(tokenizer, self.config)
+        return (ReadingCodec if self.config.reading else QACodec)(tokenizer, self.config)
+
+    @staticmethod
+    def reduce(output: ZeroPronounQAOutput) -> torch.Tensor:
+        return reduce_logits(output["start_logits"], output["end_logits"], output.class_logits)
 
     def add_labels(self, labels: Iterable[str]) -> None:
         """Make room in the class head for more classes, and keep what it knows of the others."""
@@ -85,7 +90,7 @@ class BertForZeroPronounQA(ZeroPronounModel):
         end_positions: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
     ) -> ZeroPronounQAOutput:
-        """Compute the paper's equations 1 and 3 to 6. Equation 2 is in `zp_hf.models.qa_codec`."""
+        """Compute the paper's equations 1 and 3 to 6. Equation 2 is in `reduce_logits`."""
         embeddings = self.get_input_embeddings()(input_ids) + predicate_mask[..., None] * self.predicate_marker
         types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         states = self.backbone(inputs_embeds=embeddings, attention_mask=attention_mask, **types).last_hidden_state
@@ -105,3 +110,25 @@ class BertForZeroPronounQA(ZeroPronounModel):
         class_loss = None if class_logits is None else cross_entropy(class_logits, labels, reduction="none")
         loss = span_loss if class_loss is None else self.weigh(span_loss, class_loss)  # (6)
         return ZeroPronounQAOutput(loss.mean(), start_logits, end_logits, class_logits, span_loss, class_loss)
+
+
+def reduce_logits(start: torch.Tensor, end: torch.Tensor, classes: torch.Tensor | None) -> torch.Tensor:
+    """Give for each window: the margin, the start and end position, the best class but `none`, and its probability.
+
+    Without classes, the probability is the span's.
+    The span has the highest `log S_i + log E_j` with `i <= j` (equation 2). The softmax's denominators cancel in the
+    margin, so logits will do.
+    """
+    start, end = start.float(), end.float()
+    null = start[:, 0] + end[:, 0]
+    positions = torch.arange(start.size(1), device=start.device)
+    ordered = (positions[:, None] <= positions) & (positions[:, None] > 0)
+    best_start, start_at = torch.where(ordered, start[..., None], -torch.inf).max(dim=1)
+    score, end_at = (best_start + end).max(dim=1)
+    end_at = end_at.clamp(min=1)  # where no window has a character
+    start_at = start_at.gather(1, end_at.clamp(max=start.size(1) - 1)[:, None])[:, 0].clamp(min=1)
+    probability, label = (score - start.logsumexp(dim=1) - end.logsumexp(dim=1)).exp(), torch.zeros_like(null)
+    if classes is not None and classes.size(1) > 1:
+        probability, label = classes.float().softmax(dim=1)[:, 1:].max(dim=1)
+        label = label + 1
+    return torch.stack([score - null, start_at.float(), end_at.float(), label.float(), probability], dim=1)

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from transformers import TrainingArguments
 
@@ -32,7 +32,6 @@ class ModelArguments:
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "A pretrained encoder, or a trained zp_hf model to train further: a Hub ID or a folder.",
     )
-    alpha: float | None = _option(None, "The loss is alpha * span + (2 - alpha) * class. 0.4 unless given.")
     encoder_layers: int = _option(0, "Keep only this many of a pretrained encoder's lower layers. 0 keeps all.")
     max_seq_length: int | None = _option(None, "The tokens in a window. 384 unless given.")
     word_segmenter: str | None = _option(None, "'juman' or 'none'. Chosen from the model's name unless given.")
@@ -45,7 +44,14 @@ class ModelArguments:
 
 
 @dataclass
-class QAArguments(ModelArguments):
+class IdentifierArguments(ModelArguments):
+    """The settings of a model that identifies zero pronouns."""
+
+    alpha: float | None = _option(None, "The loss is alpha * span + (2 - alpha) * class. 0.4 unless given.")
+
+
+@dataclass
+class QAArguments(IdentifierArguments):
     """The settings of `BertForZeroPronounQA`."""
 
     detection_only: bool | None = _switch("Train the span head alone.")
@@ -53,27 +59,78 @@ class QAArguments(ModelArguments):
 
 
 @dataclass
-class AnalyzerArguments(ModelArguments):
+class ReaderArguments(ModelArguments):
+    """The settings of `BertForZeroPronounQA` as a reader."""
+
+    always_answer: bool = _option(False, "As in the paper: use only answerable questions, and never abstain.")
+
+
+@dataclass
+class AnalyzerArguments(IdentifierArguments):
     """The settings of `ZeroPronounAnalyzer`."""
 
     context_length: int | None = _option(None, "Sentences share a window up to this many tokens. 0 reads each alone.")
+    overlap: int | None = _option(None, "A window repeats about this many tokens of the one before.")
 
 
 @dataclass
 class DataArguments:
-    """Which rows to use."""
+    """Which data to use."""
+
+    source: Any = None
+    max_train_samples: int | None = _option(None, "Train on a seeded random subset of this many rows or passages.")
+    max_eval_samples: int | None = _option(None, "Validate and test on such subsets.")
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name.startswith("max_") and value is not None and value < 1:
+                raise ZpError(f"--{name} is {value}, which leaves no rows. Give 1 or more.")
+
+    @property
+    def sources(self) -> list[str | None]:
+        return self.source if isinstance(self.source, list) else [self.source]
+
+    def limit(self, split: str) -> int | None:
+        return self.max_train_samples if split == "train" else self.max_eval_samples
+
+
+@dataclass
+class TreebankArguments(DataArguments):
+    """Which rows of `npcmj_zp` to use."""
 
     source: str | None = _option(
         None, "Trees or Documents: a file, folder or archive, or @sample. Keyaki unless given."
     )
     dataset_config: str = _option("default", "'default' or 'paper'.")
-    max_train_samples: int | None = _option(None, "Train on a seeded random subset of this many rows or passages.")
-    max_eval_samples: int | None = _option(None, "Validate and test on such subsets.")
+
+
+@dataclass
+class ReaderDataArguments(DataArguments):
+    """Which rows of `pas_qa` and `rc_qa` to use, and in what order."""
+
+    source: str | None = _option(None, "SQuAD or KNP files for pas_qa. KWDLC and Wikipedia unless given.")
+    mode: Literal["single", "joint", "stepwise"] = _option(
+        "single", "Train on pas_qa alone, merged with rc_qa, or after it."
+    )
+    rc_source: str | None = _option(None, "SQuAD files for rc_qa. JaQuAD unless given.")
+    max_rc_samples: int | None = _option(None, "Train on a seeded random subset of this many rc_qa rows.")
+    train_fraction: float = _option(1.0, "Train on this share of the pas_qa rows.")
 
     def __post_init__(self) -> None:
-        for name in ("max_train_samples", "max_eval_samples"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise ZpError(f"--{name} is {value}, which leaves no rows. Give 1 or more.")
+        super().__post_init__()
+        if not 0 < self.train_fraction <= 1:
+            raise ZpError(f"--train_fraction is {self.train_fraction}. Give a value above 0, up to 1.")
+
+
+@dataclass
+class AnalyzerDataArguments(DataArguments):
+    """Which Documents to use."""
+
+    source: list[str] = field(
+        default_factory=lambda: ["@keyaki", "@kwdlc", "@wikipedia"],
+        metadata={"help": "One or more corpora: trees, Documents, KNP files or questions about arguments."},
+    )
+    dataset_config: str = _option("default", "'default' or 'paper': how trees and Documents are split.")
 
 
 @dataclass

@@ -7,10 +7,9 @@ from pathlib import Path
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from transformers import TrainingArguments
 
-from zp_hf.evaluation.metrics import TASKS, format_scores
+from zp_hf.evaluation.tables import TASKS, format_scores
 from zp_hf.models import ZeroPronounConfig, ZeroPronounQAConfig
 
-_SPLITS = {"test": "test", "eval": "validation"}
 _SETTINGS = (
     "num_train_epochs",
     "max_steps",
@@ -30,20 +29,30 @@ _MODEL_SETTINGS = (
     "detection_only",
     "null_threshold",
     "max_seq_length",
+    "always_answer",
     "context_length",
+    "overlap",
     "word_segmenter",
 )
 
 
 @dataclass(frozen=True)
 class DataSource:
-    """Where the rows of `npcmj_zp` came from, in words, and on what terms."""
+    """Which dataset a model learnt from, where that came from, in words, and on what terms."""
 
+    name: str
     config: str
     origin: str
     terms: str
     held_out_limit: int | None = None
     """How many validation and test rows, or passages, were scored at most."""
+
+
+def title_of(prefix: str) -> str:
+    """Name the data behind a metric prefix: `eval`, `test`, or `test_` and a corpus."""
+    split, _, corpus = prefix.partition("_")
+    title = "the validation split" if split == "eval" else f"the held-out {split} split"
+    return f"{title} of {corpus}, by cohesion-tools" if corpus else title
 
 
 def write_model_card(
@@ -54,24 +63,25 @@ def write_model_card(
     source: DataSource | None,
     training_rows: int | None,
 ) -> None:
-    """Write README.md into the output folder. `scores` are by metric prefix: `eval` and `test`."""
+    """Write README.md into the output folder. `scores` are by metric prefix."""
     folder = Path(args.output_dir)
     name = hub_id or folder.resolve().name
     encoder = config.encoder_config.name_or_path
-    scored = {split: scores[prefix] for prefix, split in _SPLITS.items() if prefix in scores}
+    scored = {prefix: scores[prefix] for prefix in sorted(scores, key="eval".__eq__)}
+    dataset = source.name if source else "unknown"
     results = [
         EvalResult(
             task_type="question-answering",
-            dataset_type="npcmj_zp",
-            dataset_name="npcmj_zp",
+            dataset_type=prefix.partition("_")[2] or dataset,
+            dataset_name=prefix.partition("_")[2] or dataset,
             dataset_config=source.config if source else None,
-            dataset_split=split,
+            dataset_split="validation" if prefix == "eval" else "test",
             metric_type="f1",
             metric_name=f"{title} F1",
             metric_value=round(100 * values[f"{task}_f1"], 1),
         )
-        for split, values in scored.items()
-        for task, title in TASKS.items()
+        for prefix, values in scored.items()
+        for task, title in (TASKS | {"answered": "answer"}).items()
         if f"{task}_f1" in values
     ]
     data = ModelCardData(
@@ -89,7 +99,7 @@ def write_model_card(
         encoder=encoder or config.encoder_config.model_type,
         config=config,
         qa=isinstance(config, ZeroPronounQAConfig),
-        tables={split: format_scores(values) for split, values in scored.items()},
+        tables={title_of(prefix): format_scores(values) for prefix, values in scored.items()},
         source=source,
         training_rows=training_rows,
         settings={key: getattr(config, key) for key in _MODEL_SETTINGS if hasattr(config, key)}

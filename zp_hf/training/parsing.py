@@ -26,7 +26,7 @@ class _Parser(HfArgumentParser):
 
 def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
     """Parse `[CONFIG.yaml] [--preset NAME] [--flags]`."""
-    groups = (recipe.model_arguments, DataArguments, ZeroPronounTrainingArguments)
+    groups = (recipe.model_arguments, recipe.data_arguments, ZeroPronounTrainingArguments)
     fields = [[field.name for field in dataclasses.fields(group) if field.init] for group in groups]
     names = ["preset", *chain(*fields)]
     parser = _Parser(groups, usage="%(prog)s [CONFIG.yaml] [--preset NAME] [--flags]", allow_abbrev=False)
@@ -45,7 +45,7 @@ def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
         raise ZpError(f"there is no flag {unknown[0]}. {_hint(unknown[0].lstrip('-').partition('=')[0], names)}")
     model, data, training = ({name: getattr(namespace, name) for name in group} for group in fields)
     try:
-        return recipe.model_arguments(**model), DataArguments(**data), ZeroPronounTrainingArguments(**training)
+        return recipe.model_arguments(**model), recipe.data_arguments(**data), ZeroPronounTrainingArguments(**training)
     except ValueError as error:
         raise ZpError(str(error)) from None
 

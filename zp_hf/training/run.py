@@ -1,26 +1,27 @@
 """Run a recipe, from settings to a saved model."""
 
-import json
+import copy
 import shlex
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from transformers import set_seed
 
+from zp_hf.corpora.catalog import SAMPLE
 from zp_hf.corpora.hub import explained_push
-from zp_hf.corpora.prepare import NAME, SAMPLE, prepare
 from zp_hf.errors import exit_on_error
-from zp_hf.evaluation.metrics import format_scores
+from zp_hf.evaluation.corpora import Benchmark
 from zp_hf.evaluation.predictions import write_predictions
+from zp_hf.evaluation.tables import format_scores
 from zp_hf.models.loading import load_for_training
 from zp_hf.training import run_folder
 from zp_hf.training.arguments import DataArguments, ModelArguments, ZeroPronounTrainingArguments
-from zp_hf.training.model_card import DataSource
+from zp_hf.training.model_card import title_of
 from zp_hf.training.parsing import parse_settings
-from zp_hf.training.recipes import RECIPES, Recipe
+from zp_hf.training.recipes import RECIPES, Recipe, RunData
 from zp_hf.training.trainer import ZeroPronounTrainer
 
 _TRIAL_NOTICE = (
@@ -38,6 +39,7 @@ _FREE_SETTINGS = (
     "output_dir",
     "run_name",
     "resume_",
+    "rc_source",
 )
 
 
@@ -49,56 +51,42 @@ def main(recipe_name: str, argv: Sequence[str] | None = None) -> None:
 
 
 def train(
-    recipe: Recipe, model_args: ModelArguments, data_args: DataArguments, args: ZeroPronounTrainingArguments
+    recipe: Recipe,
+    model_args: ModelArguments,
+    data_args: DataArguments,
+    args: ZeroPronounTrainingArguments,
+    keep_finished: bool = False,
 ) -> None:
-    """Train or resume, score the best model on the test split once, save it and push it if asked."""
-    prepared = prepare(NAME, data_args.source)
-    config = data_args.dataset_config
-    train_data = _subset(recipe.load(prepared, config, "train"), data_args.max_train_samples)
-    validation_data = _subset(recipe.load(prepared, config, "validation"), data_args.max_eval_samples)
-    test_data = _subset(recipe.load(prepared, config, "test"), data_args.max_eval_samples)
-    say = args.distributed_state.print
-    say(f"{NAME} ({config}) is built from {prepared.summary['origin']}.", file=sys.stderr)
+    """Train or resume, score the best model on the test split once, save it and push it if asked.
 
-    folder = Path(args.output_dir or "")
-    settings = vars(model_args) | vars(data_args) | {"source": prepared.folder.name} | args.to_dict()
+    With `keep_finished`, a run that has already ended with the same settings is no error, and nothing is done.
+    """
+    data = recipe.load(model_args, data_args)
+    folder, say = Path(args.output_dir or ""), args.distributed_state.print
+    say(f"{data.source.name} ({data.source.config}) is built from {data.source.origin}.", file=sys.stderr)
+    settings = vars(model_args) | vars(data_args) | {"source": data.key} | args.to_dict()
     settings = {name: value for name, value in settings.items() if not name.startswith(_FREE_SETTINGS)}
+    settings["number of processes"] = args.world_size
+    if keep_finished and run_folder.is_finished_with(folder, settings):
+        return
     if args.should_save:
-        run_folder.claim(folder, settings | {"number of processes": args.world_size}, args.resume_from_checkpoint)
+        run_folder.claim(folder, settings, args.resume_from_checkpoint)
     args.distributed_state.wait_for_everyone()
-    checkpoint = args.resume_from_checkpoint or run_folder.last_whole_checkpoint(folder)
-    if checkpoint:
-        say(f"Resuming from {checkpoint}.", file=sys.stderr)
 
-    set_seed(args.seed)
-    labels = {row["label"] for row in recipe.rows(train_data)}
-    model, tokenizer = load_for_training(
-        model_args.model_name_or_path, labels, recipe.architecture, **model_args.options()
-    )
-    model.config.dataset_config = config
-    trainer = ZeroPronounTrainer(
-        model,
-        args,
-        processing_class=tokenizer,
-        train_dataset=train_data,
-        eval_dataset=validation_data,
-        data_source=DataSource(
-            config, prepared.summary["origin"], prepared.summary["terms"], data_args.max_eval_samples
-        ),
-    )
-    training = trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
-    test = trainer.predict(test_data)
-    trainer.save_model(_internal_call=True)  # without the push, so that a failed one loses nothing
-    trainer.create_model_card()
-    if trainer.is_world_process_zero():
-        write_predictions(
-            folder / "_test_predictions.jsonl", [row["id"] for row in recipe.rows(test_data)], test.predictions
-        )
-        results = {"train": training.metrics, "validation": trainer.scores["eval"], "test": trainer.scores["test"]}
-        (folder / run_folder.RESULTS_FILE).write_text(json.dumps(results, indent=1), encoding="utf-8")
-    say(f"\nScores on {len(test.predictions):,} held-out test predicates:\n\n{format_scores(trainer.scores['test'])}\n")
-    say(f"The model is in {folder}.")
-    if data_args.source == SAMPLE:
+    if data.first_stage:
+        first = copy.copy(args)
+        first.output_dir, first.push_to_hub = str(folder / run_folder.FIRST_STAGE), False
+        if not Path(first.output_dir, run_folder.RESULTS_FILE).exists():
+            args.resume_from_checkpoint = None  # it is the first stage's
+            _stage(recipe, model_args, data.first_stage, first)
+        model_args = replace(model_args, model_name_or_path=first.output_dir, encoder_layers=0)
+    trainer = _stage(recipe, model_args, data, args)
+
+    for prefix, scores in trainer.scores.items():
+        if prefix != "eval":
+            say(f"\nScores on {title_of(prefix)}:\n\n{format_scores(scores)}")
+    say(f"\nThe model is in {folder}.")
+    if SAMPLE in data_args.sources:
         say(_TRIAL_NOTICE.format(recipe.name))
     if args.push_to_hub:
         upload = f"hf upload {trainer.hub_model_id} {shlex.quote(str(folder))} --exclude 'checkpoint-*' --exclude '_*'"
@@ -107,7 +95,37 @@ def train(
         say(f"It was pushed to {trainer.hub_model_id}.")
 
 
-def _subset(data: Sequence[Any], limit: int | None) -> Sequence[Any]:
-    if limit is None or limit >= len(data):
-        return data
-    return [data[index] for index in np.random.default_rng(0).permutation(len(data))[:limit].tolist()]
+def _stage(
+    recipe: Recipe, model_args: ModelArguments, data: RunData, args: ZeroPronounTrainingArguments
+) -> ZeroPronounTrainer:
+    folder = Path(args.output_dir or "")
+    checkpoint = args.resume_from_checkpoint or run_folder.last_whole_checkpoint(folder)
+    if checkpoint:
+        args.distributed_state.print(f"Resuming from {checkpoint}.", file=sys.stderr)
+    set_seed(args.seed)
+    options: dict[str, Any] = model_args.options() | data.model_settings
+    model, tokenizer = load_for_training(model_args.model_name_or_path, architecture=recipe.architecture, **options)
+    trainer = ZeroPronounTrainer(
+        model,
+        args,
+        processing_class=tokenizer,
+        train_dataset=data.train,
+        eval_dataset=data.validation,
+        data_source=data.source,
+    )
+    training = trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.save_model(_internal_call=True)  # without the push, so that a failed one loses nothing
+    answers = trainer.predict(data.test).predictions if data.test else []
+    if trainer.is_world_process_zero():
+        if answers:
+            write_predictions(folder / "_test_predictions.jsonl", data.test_ids, answers)
+        for number, corpus in enumerate(data.knp_corpora, 1):
+            name = f"test_{corpus.source.name}" + (f"_{number}" if corpus.source.name == "user" else "")
+            annotator, saved = model.eval().annotator(tokenizer), folder / f"_{name}_predictions.jsonl"
+            trainer.scores[name] = Benchmark(corpus, "test").with_given_predicates(annotator, saved)
+    trainer.create_model_card()
+    if trainer.is_world_process_zero():
+        results = {"validation" if prefix == "eval" else prefix: scores for prefix, scores in trainer.scores.items()}
+        run_folder.finish(folder, {"train": training.metrics} | results)
+    args.distributed_state.wait_for_everyone()
+    return trainer

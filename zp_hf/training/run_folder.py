@@ -10,7 +10,9 @@ from zp_hf.errors import ZpError
 
 RESULTS_FILE = "results.json"
 """Written last, so it marks a finished run."""
-_SETTINGS_FILE = "_run.json"  # the Trainer does not push names that start with an underscore
+# The Trainer does not push names that start with an underscore.
+FIRST_STAGE = "_first_stage"
+_SETTINGS_FILE = "_run.json"
 
 
 def claim(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -> None:
@@ -20,15 +22,14 @@ def claim(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -> 
     """
     if checkpoint and _step_of(Path(checkpoint)) is None:
         raise ZpError(f"{checkpoint} is no whole checkpoint. Leave out --resume_from_checkpoint to resume the latest.")
-    # Hashed, because values may be secrets or private paths.
-    record = {key: hashlib.sha256(repr(value).encode()).hexdigest()[:16] for key, value in settings.items()}
     note = folder / _SETTINGS_FILE
     if (folder / RESULTS_FILE).exists():
         raise ZpError(f"{folder} already holds a trained model. Give another --output_dir, or delete that one.")
     if note.exists():
-        earlier = json.loads(note.read_text(encoding="utf-8"))
-        changed = [key for key in record if key in earlier and earlier[key] != record[key]]
-        if changed and not checkpoint and last_whole_checkpoint(folder):
+        changed = _changed(folder, settings)
+        first = folder / FIRST_STAGE
+        begun = last_whole_checkpoint(folder) or last_whole_checkpoint(first) or (first / RESULTS_FILE).exists()
+        if changed and not checkpoint and begun:
             raise ZpError(
                 f"{folder} holds an unfinished run with another {', '.join(changed)}. Repeat its settings to resume "
                 "it, name a checkpoint with --resume_from_checkpoint, or give another --output_dir."
@@ -36,7 +37,33 @@ def claim(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -> 
     elif folder.exists() and any(folder.iterdir()):
         raise ZpError(f"{folder} holds other files, which could be overwritten or pushed. Give an empty --output_dir.")
     folder.mkdir(parents=True, exist_ok=True)
-    note.write_text(json.dumps(record), encoding="utf-8")
+    _write_whole(note, _hashed(settings))
+
+
+def finish(folder: Path, results: Mapping[str, Any]) -> None:
+    """Write the results, which marks the run as finished."""
+    _write_whole(folder / RESULTS_FILE, results)
+
+
+def is_finished_with(folder: Path, settings: Mapping[str, Any]) -> bool:
+    """Whether the folder holds a finished run with these settings."""
+    return all((folder / name).exists() for name in (RESULTS_FILE, _SETTINGS_FILE)) and not _changed(folder, settings)
+
+
+def _write_whole(path: Path, value: Mapping[str, Any]) -> None:
+    draft = path.with_name(f"_{path.name}.partial")
+    draft.write_text(json.dumps(value, indent=1), encoding="utf-8")
+    draft.replace(path)
+
+
+def _hashed(settings: Mapping[str, Any]) -> dict[str, str]:
+    """Values may be secrets or private paths."""
+    return {key: hashlib.sha256(repr(value).encode()).hexdigest()[:16] for key, value in settings.items()}
+
+
+def _changed(folder: Path, settings: Mapping[str, Any]) -> list[str]:
+    earlier = json.loads((folder / _SETTINGS_FILE).read_text(encoding="utf-8"))
+    return [key for key, value in _hashed(settings).items() if earlier.get(key, value) != value]
 
 
 def last_whole_checkpoint(folder: Path) -> Path | None:

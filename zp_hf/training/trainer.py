@@ -14,24 +14,26 @@ from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import EvalLoopOutput, TrainOutput
 
 from zp_hf.corpora.hub import explained_push
+from zp_hf.decoding.analyzer import annotated_layers
 from zp_hf.document import Document
-from zp_hf.encoding.batching import LengthBatchSampler
 from zp_hf.errors import ZpError
-from zp_hf.evaluation.metrics import best_threshold, score
-from zp_hf.models import BertForZeroPronounQA, ZeroPronounModel
+from zp_hf.evaluation.windows import evaluate_windows
+from zp_hf.models import BertForZeroPronounQA, ZeroPronounAnalyzer, ZeroPronounModel
 from zp_hf.training.arguments import ZeroPronounTrainingArguments
 from zp_hf.training.embedding_rows import training_only_rows
-from zp_hf.training.hardware import fastest_training_attention, set_cpu_threads
+from zp_hf.training.hardware import fastest_training_attention, keep_freed_memory, set_cpu_threads
 from zp_hf.training.model_card import DataSource, write_model_card
+from zp_hf.training.sampler import LengthBatchSampler
 
 Data = Iterable[Mapping[str, Any]] | Iterable[Document]
 
 
 class ZeroPronounTrainer(Trainer):
-    """Trains a `BertForZeroPronounQA` on rows of `npcmj_zp`, or a `ZeroPronounAnalyzer` on Documents, as they are.
+    """Trains a `BertForZeroPronounQA` on dataset rows, or a `ZeroPronounAnalyzer` on Documents, as they are.
 
-    Every evaluation decodes and scores, with given predicates. `f1` is identification F1, or strict detection F1 for a
-    detection-only model. Only evaluations within `train()` tune the null threshold, so scoring never changes a model.
+    Every evaluation decodes and scores, with given predicates. `f1` is the mean of identification F1 (strict
+    detection F1 for a detection-only model) and omitted-argument F1, of those that the data has; a reader's is its
+    answer F1. Only evaluations within `train()` tune the null threshold, so scoring never changes a model.
     `predict(data).predictions` holds an `Answer` for each row, or for each labelled predicate of the Documents.
 
     Args:
@@ -57,14 +59,15 @@ class ZeroPronounTrainer(Trainer):
         self.data_source = data_source
         self.scores: dict[str, dict[str, float]] = {}
         """The latest scores under each metric prefix, such as `eval` and `test`. The model card reports them."""
-        self._codec = model.codec(processing_class)
+        self._codec: Any = model.codec(processing_class)
         self._loss_terms: dict[str, list[torch.Tensor]] = defaultdict(list)
         self._tuning = False
+        self._evaluated_step: int | None = None
         super().__init__(
             model,
             args,
-            data_collator=self._codec.collate,
-            train_dataset=None if train_dataset is None else self._encode(train_dataset),
+            data_collator=self._collate,
+            train_dataset=None if train_dataset is None else self._encode(train_dataset, training=True),
             eval_dataset=eval_dataset,
             processing_class=processing_class,
             **kwargs,
@@ -73,11 +76,14 @@ class ZeroPronounTrainer(Trainer):
 
     # Data
 
-    def _encode(self, data: Data) -> list[Sized]:
-        windows = self._codec.labelled_windows(data)
-        if not self._codec.gold(windows):
-            raise ZpError("the dataset is empty. Give one with at least one labelled predicate.")
+    def _encode(self, data: Data, training: bool = False) -> list[Any]:
+        windows = self._codec.labelled_windows(data, training)
+        if not self._codec.count(windows):
+            raise ZpError("the dataset is empty. Give one with at least one labelled predicate or question.")
         return windows
+
+    def _collate(self, windows: list[Any]) -> dict[str, torch.Tensor]:
+        return {name: torch.from_numpy(array) for name, array in self._codec.collate(windows).items()}
 
     def _get_train_sampler(self, train_dataset: list[Sized]) -> Sampler[int]:
         args = self.args
@@ -106,12 +112,20 @@ class ZeroPronounTrainer(Trainer):
             labels = {str(answer.label) for answer in self._codec.gold(self.train_dataset)}
             if unknown := labels - set(self.model.config.label2id):
                 raise ZpError(f"the model lacks the classes {sorted(unknown)}. Call model.add_labels(rows['label']).")
+        if isinstance(self.model, ZeroPronounAnalyzer):
+            documents = {id(e.document): e.document for window in self.train_dataset for e in window.excerpts}
+            taught = annotated_layers(documents.values()) - ({"arguments"} if self.model.arguments is None else set())
+            self.model.config.trained_layers = sorted(taught.union(self.model.config.trained_layers or ()))
         self.scores.clear()
+        self._evaluated_step = None
+        if self.args.device.type == "cpu":
+            keep_freed_memory()
         self._tuning = getattr(self.args, "tune_null_threshold", True)
         try:
             with fastest_training_attention(self.model.backbone), self._fewer_embedding_rows():
                 output = super().train(*args, **kwargs)
-            if self.eval_dataset is not None:
+            kept = self.state.best_global_step if self.args.load_best_model_at_end else self.state.global_step
+            if self.eval_dataset is not None and (kept is None or kept != self._evaluated_step):
                 self.evaluate()
         finally:
             self._tuning = False
@@ -151,7 +165,7 @@ class ZeroPronounTrainer(Trainer):
             for name, losses in self._loss_terms.items():
                 logs[name] = self.accelerator.gather(torch.stack(losses).mean()[None]).mean().item()
             self._loss_terms.clear()
-            if not math.isfinite(logs.get("span_loss", 0.0)):
+            if not all(math.isfinite(value) for name, value in logs.items() if name.endswith("_loss")):
                 raise self._diverged()
         super().log(logs, start_time)
 
@@ -165,7 +179,7 @@ class ZeroPronounTrainer(Trainer):
     ) -> tuple[torch.Tensor, tuple[torch.Tensor, dict[str, torch.Tensor]], None]:
         with torch.no_grad():
             outputs = model(**self._prepare_inputs(inputs))
-        return outputs.loss.mean(), (self._codec.reduce(outputs), _loss_terms(outputs)), None
+        return outputs.loss.mean(), (self.model.reduce(outputs), _loss_terms(outputs)), None
 
     def evaluation_loop(
         self, dataloader: DataLoader[Any], *args: Any, metric_key_prefix: str = "eval", **kwargs: Any
@@ -173,18 +187,12 @@ class ZeroPronounTrainer(Trainer):
         output = super().evaluation_loop(dataloader, *args, metric_key_prefix=metric_key_prefix, **kwargs)
         reduced, loss_terms = output.predictions
         windows: list[Sized] = dataloader.dataset  # type: ignore[assignment]
-        config = self.model.config
-        gold, candidates = self._codec.gold(windows), self._codec.candidates(windows, reduced.tolist())
-        if self._tuning:
-            config.null_threshold = best_threshold(gold, candidates)
-        answers = [candidate.decide(config.null_threshold) for candidate in candidates]
-        scores = score(gold, answers)
-        scores["f1"] = scores.get("identification_f1", scores["strict_detection_f1"])
-        scores["null_threshold"] = config.null_threshold
+        answers, gold, scores = evaluate_windows(self._codec, windows, reduced.tolist(), self._tuning)
+        self._evaluated_step = self.state.global_step
         scores |= {name: float(losses.mean()) for name, losses in loss_terms.items()}
         self.scores[metric_key_prefix] = scores
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items()}
-        return EvalLoopOutput(answers, gold, metrics | output.metrics, len(answers))
+        return EvalLoopOutput(answers, gold, metrics | output.metrics, self._codec.count(windows))
 
     # Saving
 
@@ -203,7 +211,7 @@ class ZeroPronounTrainer(Trainer):
     def create_model_card(self, **kwargs: Any) -> None:
         """Write README.md, with the scores, the data and its terms, usage and settings."""
         if self.is_world_process_zero():
-            rows = None if self.train_dataset is None else len(self._codec.gold(self.train_dataset))
+            rows = None if self.train_dataset is None else self._codec.count(self.train_dataset)
             write_model_card(self.model.config, self.args, self.hub_model_id, self.scores, self.data_source, rows)
 
 

@@ -1,9 +1,9 @@
 # A trial run on the bundled sample. It shows that everything works; its model is of no real use.
-source: "@sample"
+source: ["@sample", "@sample-questions"]
 dataset_config: paper  # the sample is too small to split by passage
-context_length: 0  # and its sentences are unrelated
+context_length: 32  # and most of its sentences are unrelated
 num_train_epochs: 10
-per_device_train_batch_size: 8
+per_device_train_batch_size: 4
 learning_rate: 1.0e-4
 logging_steps: 20
 save_total_limit: 1

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from zp_hf.answers import Answer, Candidate
 from zp_hf.document import Span
-from zp_hf.models.qa_codec import reduce_logits
+from zp_hf.models.qa import reduce_logits
 
 
 @given(st.lists(st.tuples(st.integers(-9, 9), st.integers(-9, 9)), min_size=2, max_size=9))
@@ -26,5 +26,5 @@ def test_a_found_span_takes_the_best_class_other_than_none():
 
 @pytest.mark.parametrize(("label", "null_label"), [("pro-SBJ", "none"), (None, None)])
 def test_the_null_score_wins_only_when_it_is_higher(label, null_label):
-    candidate = Candidate(Answer(Span(0, 2), label), margin=1.0, class_probability=0.9)
+    candidate = Candidate(Answer(Span(0, 2), label), margin=1.0, probability=0.9)
     assert (candidate.decide(1.0), candidate.decide(1.1)) == (candidate.answer, Answer(None, null_label))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zp_hf.inference.sentences import split_sentences
+from zp_hf.sentences import split_sentences
 
 
 def split(text):

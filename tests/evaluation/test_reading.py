@@ -1,0 +1,25 @@
+import pytest
+
+from zp_hf.evaluation.reading import character_f1, exact_match, score_reading, wilson_interval
+from zp_hf.evaluation.tables import format_scores
+
+
+def test_answers_are_compared_by_character_without_width_case_or_spaces():
+    assert exact_match("ＪＲ 東海", ["名古屋", "jr東海"])
+    assert not exact_match("the", [])
+    assert character_f1("坂道", ["坂", "汗"]) == pytest.approx(2 / 3)
+    assert (character_f1("", []), character_f1("坂", []), character_f1("", ["坂"])) == (1, 0, 0)
+
+
+def test_each_case_is_scored_beside_always_answering_the_author():
+    scores = score_reading(["私", "車", "", "坂道"], [["私", "著者"], ["著者"], [], ["坂"]], ["ガ", "ガ", "ヲ", "ヲ"])
+    assert (scores["nominative_exact_match"], scores["nominative_author_baseline"]) == (0.5, 1)
+    assert (scores["accusative_exact_match"], scores["accusative_author_baseline"]) == (0.5, 0)
+    assert scores["accusative_character_f1"] == pytest.approx((1 + 2 / 3) / 2)
+    assert (scores["answered_precision"], scores["answered_recall"]) == (1 / 3, 1 / 3)
+    assert [line.split()[1] for line in format_scores(scores).splitlines()[2:]] == ["ガ", "ヲ", "all"]
+
+
+def test_the_interval_is_wilsons():
+    assert wilson_interval(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)

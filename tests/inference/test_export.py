@@ -1,0 +1,77 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import facts
+
+import zp_hf
+from zp_hf.cli import main
+from zp_hf.models.loading import load_for_training
+
+TEXTS = ["あ", "顔を洗って、服を着替えました。\nもう読みました。</s>", "姉がパンを買った。すぐ食べた。" * 20]
+
+
+def assert_same_answers(trained, folder, predicates=None):
+    main(["export", str(trained), str(folder), "--fp32"])
+    documents = [zp_hf.pipeline(model, device="cpu")(TEXTS, predicates) for model in (trained, folder)]
+    assert list(map(facts, documents[0])) == list(map(facts, documents[1]))
+
+
+def test_without_quantizing_an_analyser_gives_the_same_answers(trained_analyzer, tmp_path):
+    assert_same_answers(trained_analyzer, tmp_path)
+
+
+def test_without_quantizing_a_qa_model_gives_the_same_answers(trained, tmp_path):
+    assert_same_answers(trained, tmp_path, [[(0, 1)], [(2, 4), (18, 20)], [(11, 13)]])
+
+
+@pytest.mark.parametrize("kind", ["tohoku", "modernbert", "kyoto"])
+def test_other_encoders_and_tokenizers_export_too(encoder, kind, tmp_path):
+    for part in load_for_training(encoder(kind), architecture=zp_hf.ZeroPronounAnalyzer):
+        part.save_pretrained(tmp_path / "model")
+    main(["export", str(tmp_path / "model"), str(tmp_path / "export"), "--fp32"])
+    scores = [
+        [z.score for d in zp_hf.pipeline(tmp_path / name)(TEXTS, [[(0, 1)]] * 3) for z in d.predicates[0].zero_pronouns]
+        for name in ("model", "export")
+    ]
+    assert scores[1] == pytest.approx(scores[0], abs=1e-4) != []
+
+
+def test_int8_keeps_the_scores(trained_analyzer, exported_analyzer, capsys):
+    def scores(model):
+        main(["evaluate", str(model), "--source", "@sample", "--split", "train", "--json"])
+        return json.loads(capsys.readouterr().out)
+
+    assert scores(exported_analyzer) == pytest.approx(scores(trained_analyzer), abs=0.03)
+
+
+def test_the_command_runs_an_export_without_torch(exported_analyzer):
+    code = (
+        f"import sys, zp_hf.cli; zp_hf.cli.main(['analyze', {str(exported_analyzer)!r}]); print('torch' in sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], input="食べた。".encode("cp932"), capture_output=True, check=True
+    )
+    document, has_torch = done.stdout.splitlines()
+    assert (json.loads(document)["text"], has_torch) == ("食べた。", b"False")
+
+
+def test_an_export_overwrites_nothing(trained_analyzer, exported_analyzer):
+    with pytest.raises(SystemExit, match="already exists"):
+        main(["export", str(trained_analyzer), str(exported_analyzer)])
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("export.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer zp_hf"),
+        ("read.onnx", lambda data: data[:1000], "cannot load this export"),
+    ],
+)
+def test_a_newer_or_damaged_export_is_explained(exported_analyzer, tmp_path, name, damage, message):
+    folder = shutil.copytree(exported_analyzer, tmp_path / "copy")
+    (folder / name).write_bytes(damage((folder / name).read_bytes()))
+    with pytest.raises(zp_hf.ZpError, match=message):
+        zp_hf.pipeline(folder)

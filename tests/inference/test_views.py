@@ -1,0 +1,40 @@
+from bs4 import BeautifulSoup
+
+from zp_hf import Document
+from zp_hf.document import Argument, Case, Exophor, Predicate, Span
+from zp_hf.inference.page import as_html
+from zp_hf.inference.views import as_text
+from zp_hf.labels import from_label
+from zp_hf.sentences import split_sentences
+
+TEXT = "<script>\x1b[2J</script>がある。すぐ消した。"
+ARGUMENTS = [
+    Argument(Case.NOMINATIVE, True, exophor=Exophor.AUTHOR, score=0.9),
+    Argument(Case.ACCUSATIVE, True, 0, 21, TEXT[:21], score=0.8),
+]
+DOCUMENT = Document(
+    '"><i>', TEXT, split_sentences(TEXT), [Predicate(27, 29, "消し", Span(25, 31), from_label("pro-OBJ"), ARGUMENTS)]
+)
+
+
+def test_the_page_keeps_text_as_text_and_links_each_gap_to_its_antecedent():
+    page = BeautifulSoup("".join(as_html([DOCUMENT, DOCUMENT])), "html.parser")
+    assert not page.select("script, i, link, img")
+    section = page.select("section")[1]
+    assert section.h2.text == DOCUMENT.id
+    assert [gap.text for gap in section.select(".gap")] == ["(author) ガ", f"{TEXT[:21]} ヲ"]
+    (target,) = page.select(section.a["href"])
+    assert target in section.descendants
+    assert (target.find_next("mark").text, section.b.text) == (TEXT[:21], "消し")
+    for gap in section.select(".gap"):
+        gap.decompose()
+    assert "".join(line.text for line in section.select("p")) == TEXT
+
+
+def test_the_terminal_view_cannot_be_steered_by_the_text():
+    assert "".join(as_text([DOCUMENT])).splitlines()[1:] == [
+        r"<script>\x1b[2J</script>がある。",
+        "すぐ消した。",
+        r"    消し: ガ→(author) 0.90  ヲ→<script>\x1b[2J</script> 0.80  [pro-OBJ]",
+        "",
+    ]

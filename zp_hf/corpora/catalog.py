@@ -1,0 +1,110 @@
+"""The corpora that have a name, and the user's own, as one kind of `Source`."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from zp_hf.corpora.download import PinnedCorpus
+from zp_hf.corpora.sources import SourceFile, Wanted, digest, read_source
+from zp_hf.corpora.splits import split_named_in
+from zp_hf.errors import ZpError
+
+SAMPLE = "@sample"
+"""Stands for the bundled sample wherever a source is asked for."""
+SAMPLE_QUESTIONS = "@sample-questions"
+"""Stands for the sample's questions about arguments, where `@sample` would give its trees."""
+
+KEYAKI = PinnedCorpus(
+    "https://github.com/ajb129/KeyakiTreebank",
+    commit="0750f5bb4ed8c87662355d803c84a738d438fd5d",
+    digest="cdfd3df7f4fae007c4f92d82a15fc8b36f814b10f4038c1795d46f0730f56678",
+    wanted=lambda path: path.parent.name == "treebank" and path.suffix == ".psd",
+)
+KWDLC = PinnedCorpus(
+    "https://github.com/ku-nlp/KWDLC",
+    commit="c6ae49d29eca4e1134c6676d682adf5ed6a25f5a",
+    digest="1f41cd553c8413dff6a9302c077e946b93988adfb6ca433f4e79d4ec9dcc4b08",
+    wanted=lambda path: (
+        (path.parent.parent.name, path.suffix) == ("knp", ".knp") or path.parent.name == "split_for_pas"
+    ),
+)
+WIKIPEDIA = PinnedCorpus(
+    "https://github.com/ku-nlp/WikipediaAnnotatedCorpus",
+    commit="7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570",
+    digest="61de03836a9578557cd0e215d0a117832626fc492fbecd59fb6780724684602d",
+    wanted=lambda path: (
+        (path.parent.parent.name, path.suffix) == ("knp", ".knp")
+        or (path.parent.name == "id" and path.name in ("train.id", "dev.id", "test.id"))
+    ),
+)
+JAQUAD = PinnedCorpus(
+    "https://github.com/SkelterLabsInc/JaQuAD",
+    commit="23f5d72cc273c49b35e2d9efe0f51757aa1770bd",
+    digest="0a2d7d60df48492a74c865e655ab708b8e863d0ab2c934bef4b7d4d2115f2321",
+    wanted=lambda path: path.match("data/*/jaquad_*.json"),
+)
+JSQUAD = PinnedCorpus(
+    "https://github.com/yahoojapan/JGLUE",
+    commit="6f071c09316baae89c3d083a90985b4b1cb9968c",
+    digest="893f0d960ef6bd9fecc8fb6b82ece606356b038b021f754b997fd8262f91bdd1",
+    wanted=lambda path: path.parent.name == "jsquad-v1.3" and path.name in ("valid-v1.3.json", "test-v1.3.json"),
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Files, with where they come from and on what terms, in words. `place` names the source in messages."""
+
+    name: str
+    place: str
+    origin: str
+    terms: str
+    digest: str
+    read: Callable[[], list[SourceFile]]
+
+
+_PUBLIC = {
+    "keyaki": (
+        KEYAKI,
+        "the Keyaki Treebank 1.1 (Butler, Yoshimoto, Hiyama, Horn, Nagasaki and Kubota, 2018), the open treebank that "
+        "NPCMJ extends",
+        "Keyaki's annotation is CC BY 4.0. Its texts belong to their authors and publishers, on terms that its "
+        "metadata/ folder gives for each file; some reserve all rights or forbid commercial use.",
+    ),
+    "kwdlc": (
+        KWDLC,
+        "the Kyoto University Web Document Leads Corpus (Hangyo, Kawahara and Kurohashi, 2012)",
+        "KWDLC is released for research, and names no licence.",
+    ),
+    "wikipedia": (
+        WIKIPEDIA,
+        "Kyoto University's Wikipedia Annotated Corpus",
+        "The Wikipedia Annotated Corpus is CC BY-SA 4.0.",
+    ),
+    "jaquad": (JAQUAD, "JaQuAD (So, Byun, Kang and Cho, 2022)", "JaQuAD is CC BY-SA 3.0."),
+    "jsquad": (JSQUAD, "JSQuAD, of JGLUE (Kurihara, Kawahara and Shibata, 2022)", "JSQuAD is CC BY-SA 4.0."),
+}
+
+
+def find_source(source: str | os.PathLike[str], wanted: Wanted) -> Source:
+    """Open `@name`, or the `wanted` files of a path. A public corpus is fetched only when it is read."""
+    place = os.fspath(source)
+    if place.startswith("@") and place[1:] in _PUBLIC:
+        corpus, origin, terms = _PUBLIC[place[1:]]
+        return Source(place[1:], place, origin, terms, corpus.digest, corpus.read)
+    if place in (SAMPLE, SAMPLE_QUESTIONS):
+        files = read_source(Path(__file__).with_name("sample"), wanted)
+        files = [file for file in files if place == SAMPLE or file.path.name == "PAS-QA.json"]
+        origin = (
+            "the small model-written and model-labelled sample that comes with zp_hf, which serves only for trial runs"
+        )
+        return Source(place[1:], place, origin, "The sample is under the MIT licence.", digest(files), files.copy)
+    if place.startswith("@") and not Path(place).exists():
+        names = ", ".join(f"@{name}" for name in _PUBLIC)
+        raise ZpError(f"there is no corpus {place}. Give a path, or one of {names} or {SAMPLE}.")
+    files = read_source(source, wanted)
+    terms = "The terms of that data and of its texts apply."
+    # A folder's name can choose a file's split, so the key covers it too.
+    key = digest(files) + "".join(split_named_in(file.path.parent.name) or "" for file in files)
+    return Source("user", place, "data that the user supplied", terms, key, files.copy)

@@ -1,0 +1,38 @@
+"""Run a model of either architecture, from torch or from an export, over Documents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from zp_hf.decoding.codec import Codec
+from zp_hf.document import Document
+from zp_hf.encoding.batching import Batch, within_budget
+
+CPU_BATCH_TOKENS = 1024
+
+
+@dataclass(frozen=True)
+class Annotator:
+    """`run` takes a batch from the codec, and gives the reduced output of each window."""
+
+    codec: Codec[Any]
+    run: Callable[[Batch], list[Any]]
+    batch_tokens: int = CPU_BATCH_TOKENS
+
+    def __call__(self, documents: Sequence[Document], given: bool) -> list[Document]:
+        """Answer for the documents' own predicates if they are `given`, or else find them."""
+        windows = self.codec.windows(documents, given)
+        reduced = iter(self.reduced(list(chain.from_iterable(windows)), given))
+        return [
+            self.codec.annotate(document, own, list(islice(reduced, len(own))), given)
+            for document, own in zip(documents, windows, strict=True)
+        ]
+
+    def reduced(self, windows: Sequence[Any], given: bool = True) -> list[Any]:
+        """Run the windows in batches of like length, and give the outputs in the windows' order."""
+        outputs: dict[int, Any] = {}
+        for batch in within_budget([len(window) for window in windows], self.batch_tokens):
+            inputs = self.codec.collate([windows[index] for index in batch], given, targets=False)
+            outputs.update(zip(batch, self.run(inputs), strict=True))
+        return [outputs[index] for index in range(len(windows))]

@@ -1,0 +1,33 @@
+"""Score what restoration inserts against gold arguments. Where in the clause it stands is not scored."""
+
+from collections.abc import Sequence
+
+from zp_hf.document import Document
+from zp_hf.evaluation.arguments import pair_predicates
+from zp_hf.evaluation.metrics import measures
+from zp_hf.restoration import restorable
+
+
+def score_restoration(
+    gold: Sequence[Document], predicted: Sequence[Document], threshold: float | None = None
+) -> dict[str, float]:
+    """An insertion is right if gold's predicate has a restorable argument in that case, and it names that entity.
+
+    So one for an invented predicate, or for an entity that the sentence mentions anywhere, is wrong.
+    """
+    right = answered = total = 0
+    for truth, guess in zip(gold, predicted, strict=True):
+        wanted = {
+            (predicate.start, case): {(argument.exophor, argument.end) for argument in arguments}
+            for sentence, predicates in truth.by_sentence()
+            for predicate in predicates
+            for case, arguments in predicate.by_case().items()
+            if restorable(arguments, sentence)
+        }
+        paired = {found.start: predicate.start for predicate, found in pair_predicates(truth, guess) if found}
+        for insertion in guess.insertions(threshold):
+            argument, start = insertion.argument, paired.get(insertion.predicate.start, -1)
+            right += (argument.exophor, argument.end) in wanted.get((start, argument.case), ())
+            answered += 1
+        total += len(wanted)
+    return measures("restoration", right, answered, total)

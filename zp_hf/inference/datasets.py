@@ -1,0 +1,66 @@
+"""Annotate a `datasets` Dataset, across the processes of `accelerate launch`."""
+
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from accelerate import PartialState
+from accelerate.utils import gather_object
+from datasets import Dataset, Value, concatenate_datasets
+
+from zp_hf.errors import ZpError
+from zp_hf.inference.loading import load_annotator
+from zp_hf.inference.texts import Request, analyze_texts
+from zp_hf.jsonl import to_line
+from zp_hf.training.hardware import set_cpu_threads
+
+
+def annotate_dataset(
+    dataset: Dataset,
+    model: str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    column: str = "text",
+    output_column: str = "document",
+) -> Dataset:
+    """Give the dataset with each text's Document added as JSON. Every process calls this, and gets the whole result.
+
+    Each process analyses one run of rows on its own device, and writes it to an Arrow file in `folder`. That must be
+    empty and seen by all of them. The result is read from those files, so memory does not grow with the dataset.
+    """
+    state, folder = PartialState(), Path(folder)
+    if column not in dataset.column_names or output_column in dataset.column_names:
+        raise ZpError(f"the columns are {dataset.column_names}. Give one as `column`, and a new `output_column`.")
+    if folder.exists() and any(folder.iterdir()):
+        raise ZpError(f"{folder} holds other files. Give an empty folder.")
+    state.wait_for_everyone()
+    folder.mkdir(parents=True, exist_ok=True)
+    set_cpu_threads(None)
+    annotator = load_annotator(os.fspath(model), str(state.device))
+    count = min(state.num_processes, len(dataset))
+    parts = [folder / f"part-{index:05d}-of-{count:05d}.arrow" for index in range(count)]
+    features = dataset.features.copy()
+    features[output_column] = Value("string")
+
+    def annotate(texts: list[Any]) -> dict[str, list[str]]:
+        documents = analyze_texts(annotator, map(Request, texts))
+        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in documents]}
+
+    fault = None
+    if state.process_index < count:
+        try:
+            dataset.shard(count, state.process_index, contiguous=True).map(
+                annotate,
+                input_columns=column,
+                batched=True,
+                features=features,
+                cache_file_name=str(parts[state.process_index]),
+                new_fingerprint=uuid.uuid4().hex,  # `datasets` would otherwise hash the model
+            )
+        except ZpError as error:
+            fault = f"the column {column!r}: {error}"
+    if faults := list(filter(None, gather_object([fault]))):  # so that no process waits for one that has failed
+        raise ZpError(faults[0])
+    if not parts:
+        return Dataset.from_dict({name: [] for name in features}, features)
+    return concatenate_datasets([Dataset.from_file(str(part)) for part in parts])

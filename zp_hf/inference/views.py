@@ -1,0 +1,68 @@
+"""Show Documents as JSON lines, restored text, or a view for the terminal."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from zp_hf.document import Argument, Document, Predicate
+from zp_hf.jsonl import to_line
+from zp_hf.restoration import Insertion, insert
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Restorer:
+    """The options of `Document.restore`."""
+
+    threshold: float | None = None
+    author: str | None = None
+    reader: str | None = None
+
+    def insertions(self, document: Document) -> list[Insertion]:
+        return document.insertions(self.threshold, self.author, self.reader)
+
+
+def as_jsonl(documents: Iterable[Document], restorer: Restorer | None = None) -> Iterator[str]:
+    """Yield each Document's JSON form. With a `restorer`, add the `restored` text and its `insertions`."""
+    for document in documents:
+        data = document.to_dict()
+        if restorer:
+            insertions = restorer.insertions(document)
+            data["restored"] = insert(document.text, insertions)
+            data["insertions"] = [{"offset": insertion.offset, "text": insertion.text} for insertion in insertions]
+        yield to_line(data)
+
+
+def as_restored(documents: Iterable[Document], restorer: Restorer) -> Iterator[str]:
+    """Yield each restored text, ending with a line end."""
+    for document in documents:
+        yield insert(document.text, restorer.insertions(document)).removesuffix("\n") + "\n"
+
+
+def as_text(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield each sentence, and under it what each predicate leaves out. Control characters are shown as escapes."""
+    for document in documents:
+        lines = [f"# {document.id}"] if document.id is not None else []
+        for sentence, predicates in document.by_sentence():
+            lines.append(document.text_of(sentence))
+            lines += (
+                f"    {predicate.text}: {'  '.join(gaps)}" for predicate in predicates if (gaps := _gaps(predicate))
+            )
+        yield "".join(_CONTROL.sub(lambda match: ascii(match[0])[1:-1], line) + "\n" for line in [*lines, ""])
+
+
+def referent(argument: Argument) -> str:
+    """Name what an argument stands for."""
+    return argument.text or f"({argument.exophor})"
+
+
+def pronoun_names(predicate: Predicate) -> list[str]:
+    """Name a predicate's zero pronouns, as in `pro-SBJ`."""
+    return [f"{pronoun.type}-{pronoun.role}" for pronoun in predicate.zero_pronouns or []]
+
+
+def _gaps(predicate: Predicate) -> list[str]:
+    omitted = [argument for argument in predicate.arguments or [] if argument.omitted]
+    gaps = [f"{a.case}→{referent(a)}" + ("" if a.score is None else f" {a.score:.2f}") for a in omitted]
+    return gaps + [f"[{name}]" for name in pronoun_names(predicate)]
