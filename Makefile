@@ -2,6 +2,7 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
+TRIAL := runs/trial-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: install trial test
 
@@ -13,7 +14,8 @@ install: .venv/installed
 	touch $@
 
 trial: install
-	$(BIN)/zp-hf train zp --preset trial --output_dir runs/trial-$$(date +%Y%m%d-%H%M%S)
+	$(BIN)/zp-hf train analyzer --preset trial --output_dir $(TRIAL)
+	echo '姉がパンを買った。すぐ食べた。' | $(BIN)/zp-hf analyze $(TRIAL) --format text
 
 test: install
 	$(BIN)/ruff check .

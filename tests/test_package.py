@@ -1,7 +1,9 @@
+import ast
 import subprocess
 import sys
 
 import pytest
+from helpers import CHECKOUT
 
 
 def run(code):
@@ -29,3 +31,19 @@ def test_the_command_the_corpora_and_the_metrics_import_no_torch_and_change_no_l
 def test_the_auto_classes_know_the_model_whatever_is_imported_first(imports, trained):
     code = f"{imports}; from transformers import AutoModel; print(type(AutoModel.from_pretrained({str(trained)!r})))"
     assert "BertForZeroPronounQA" in run(code)
+
+
+def test_imports_point_up_the_layout_only():
+    order = ["corpora", "encoding", "decoding", "models", "evaluation", "training", "inference", "crowd", "commands"]
+
+    def rank(name):
+        return order.index(name) if name in order else -1
+
+    backward = [
+        (path.name, node.module)
+        for path in (CHECKOUT / "zp_hf").rglob("*.py")
+        for node in ast.parse(path.read_text(encoding="utf-8")).body  # not those under `if TYPE_CHECKING`
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("zp_hf.")
+        if rank(node.module.split(".")[1]) > rank(path.parent.name)
+    ]
+    assert backward == []

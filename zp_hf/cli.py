@@ -1,6 +1,7 @@
 """The `zp-hf` command's flags. `zp_hf.commands` does the work, so that `--help` answers at once."""
 
 import argparse
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -19,73 +20,101 @@ def main(argv: Sequence[str] | None = None) -> None:
         import_module(f"zp_hf.commands.{args.command}").run(args)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("zp-hf", description="Find, resolve and restore what Japanese text leaves out.")
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser("zp-hf", description="Find, resolve and restore what Japanese text leaves out.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
-
-    prepare = commands.add_parser("prepare", help="build a dataset and print its counts")
-    prepare.add_argument("dataset", nargs="?", default="npcmj_zp", help="npcmj_zp (the default), pas_qa or rc_qa")
-    prepare.add_argument("--source", help="a file, folder or archive, or @sample (default: public corpora)")
-    prepare.add_argument("--push_to_hub", metavar="REPO", help="also upload it to this private dataset repository")
-    prepare.add_argument("--public", action="store_true", help="let that repository be public")
-
-    train = commands.add_parser("train", help="fine-tune a model")
-    train.add_argument(
-        "recipe", choices=["zp", "pas", "analyzer"], help="identification or resolution as QA, or both in one pass"
-    )
-    train.add_argument("settings", nargs=argparse.REMAINDER, help=_SETTINGS_HELP)
-
-    curve = commands.add_parser("curve", help="train at several values of a setting, and draw the scores")
-    curve.add_argument("--values", type=_numbers, help="such as 0.25,0.5,1; give this before the curve's name")
-    curve.add_argument("name", choices=["learning", "alpha"], help="the share of pas's data, or zp's loss weight")
-    curve.add_argument("settings", nargs=argparse.REMAINDER, help=_SETTINGS_HELP)
-
-    evaluate = commands.add_parser("evaluate", help="score a saved model, or its saved predictions")
-    scored = evaluate.add_mutually_exclusive_group(required=True)
-    scored.add_argument("model", nargs="?", help=_MODEL_HELP)
-    scored.add_argument("--predictions", type=Path, metavar="FILE", help="score this file instead of a model")
-    evaluate.add_argument(
-        "--source", help="a file, folder or archive, or a name such as @kwdlc (default: Keyaki, or pas_qa for a reader)"
-    )
-    evaluate.add_argument(
-        "--dataset", choices=["pas_qa", "rc_qa"], help="score a reader, or its predictions, on these rows"
-    )
-    evaluate.add_argument("--dataset_config", help="default: the one that the model was trained on")
-    evaluate.add_argument("--split", default="test", choices=["train", "validation", "test"], help="default: test")
-    evaluate.add_argument("--save_predictions", type=Path, metavar="FILE", help="write the answers to this new file")
-    evaluate.add_argument("--json", action="store_true", help="print JSON fractions instead of tables of percentages")
-
-    analyze = commands.add_parser("analyze", help="analyse or restore text")
-    analyze.add_argument("model", help=_MODEL_HELP)
-    analyze.add_argument("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    analyze.add_argument(
-        "--format", choices=["jsonl", "text", "restored", "html"], help="default: text in a terminal, else jsonl"
-    )
-    analyze.add_argument(
-        "--output", "-o", type=Path, metavar="FILE", help="write to this new file (default: standard output)"
-    )
-    analyze.add_argument(
-        "--input",
-        choices=["text", "lines", "jsonl"],
-        help="a document is a file, a line or a JSON line (default: text, or jsonl for *.jsonl)",
-    )
-    analyze.add_argument("--field", default="text", help="the text's field in JSONL (default: %(default)s)")
-    analyze.add_argument("--id_field", default="id", help="the ID's field in JSONL (default: %(default)s)")
-    analyze.add_argument("--encoding", help="default: UTF-8, UTF-16, CP932 or EUC-JP, whichever the file is")
-    analyze.add_argument(
-        "--with_restored", action="store_true", help="add the restored text and its insertions to jsonl"
-    )
-    analyze.add_argument("--threshold", type=_probability, help="restore only arguments with at least this score")
-    analyze.add_argument("--author", metavar="NAME", help="restore the author as this")
-    analyze.add_argument("--reader", metavar="NAME", help="restore the reader as this")
-    analyze.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
-
-    export = commands.add_parser("export", help="write an int8 model for ONNX Runtime")
-    export.add_argument("model", help="a trained model: a folder or Hub ID")
-    export.add_argument("folder", type=Path, help="a new folder")
-    export.add_argument("--fp32", action="store_true", help="do not quantize")
+    _prepare(commands.add_parser("prepare", help="build a dataset and print its counts"))
+    _train(commands.add_parser("train", help="fine-tune a model"))
+    _curve(commands.add_parser("curve", help="train at several values of a setting, and draw the scores"))
+    _evaluate(commands.add_parser("evaluate", help="score a saved model, or its saved predictions"))
+    _analyze(commands.add_parser("analyze", help="analyse or restore text"))
+    _export(commands.add_parser("export", help="write an int8 model for ONNX Runtime"))
+    _crowd(commands.add_parser("crowd", help="build questions for a new domain with crowd workers"))
     return parser
+
+
+def _prepare(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("dataset", nargs="?", default="npcmj_zp", help="npcmj_zp (the default), pas_qa or rc_qa")
+    add("--source", help="a file, folder or archive, or @sample (default: public corpora, downloaded once)")
+    add("--push_to_hub", metavar="REPO", help="also upload it to this private dataset repository")
+    add("--public", action="store_true", help="let that repository be public")
+
+
+def _train(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("recipe", choices=["analyzer", "zp", "pas", "bioes"], help="the analyser, either paper's model, or a baseline")
+    add("settings", nargs=argparse.REMAINDER, help=_SETTINGS_HELP)
+
+
+def _curve(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--values", type=_numbers, help="such as 0.25,0.5,1; give this before the curve's name")
+    add("name", choices=["learning", "alpha"], help="the share of pas's data, or zp's loss weight")
+    add("settings", nargs=argparse.REMAINDER, help=_SETTINGS_HELP)
+
+
+def _evaluate(parser: ArgumentParser) -> None:
+    add, scored = parser.add_argument, parser.add_mutually_exclusive_group(required=True).add_argument
+    scored("model", nargs="?", help=_MODEL_HELP)
+    scored("--predictions", type=Path, nargs="+", metavar="FILE", help="score a file instead, or compare two")
+    add("--source", help="a file, folder or archive, or a name such as @kwdlc (default: Keyaki; pas_qa's for a reader)")
+    add("--dataset", choices=["pas_qa", "rc_qa"], help="score a reader, or its predictions, on these rows")
+    add("--dataset_config", help="default: the one that the model was trained on")
+    add("--split", default="test", choices=["train", "validation", "test"], help="default: test")
+    add("--save_predictions", type=Path, metavar="FILE", help="write the answers to this new file")
+    add("--report", action="store_true", help="add intervals, the confusion matrix, and scores by class and genre")
+    add("--html", type=Path, metavar="FILE", help="write the wrong answers, beside gold, to this new page")
+    add("--json", action="store_true", help="print JSON fractions instead of tables of percentages")
+
+
+def _texts(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", help=_MODEL_HELP)
+    add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
+    add("--input", choices=["text", "lines", "jsonl"], help="what a document is (default: text; jsonl for *.jsonl)")
+    add("--field", default="text", help="the text's field in JSONL (default: %(default)s)")
+    add("--id_field", default="id", help="the ID's field in JSONL (default: %(default)s)")
+    add("--encoding", help="default: UTF-8, UTF-16, CP932 or EUC-JP, whichever the file is")
+    add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+
+
+def _analyze(parser: ArgumentParser) -> None:
+    _texts(parser)
+    add = parser.add_argument
+    add("--format", choices=["jsonl", "text", "restored", "html"], help="default: text in a terminal, else jsonl")
+    add("--output", "-o", type=Path, metavar="FILE", help="write to this new file (default: standard output)")
+    add("--with_restored", action="store_true", help="add the restored text and its insertions to jsonl")
+    add("--threshold", type=_probability, help="restore only arguments with at least this score")
+    add("--author", metavar="NAME", help="restore the author as this")
+    add("--reader", metavar="NAME", help="restore the reader as this")
+
+
+def _export(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", help="a trained model: a folder or Hub ID")
+    add("folder", type=Path, help="a new folder")
+    add("--fp32", action="store_true", help="do not quantize")
+
+
+def _crowd(parser: ArgumentParser) -> None:
+    steps = parser.add_subparsers(required=True, metavar="STEP", dest="step")
+    _texts(tasks := steps.add_parser("tasks", help="choose passages from your texts, and write tasks"))
+    add = tasks.add_argument
+    add("--keywords", type=Path, metavar="FILE", help="words of the domain, one on each line; a passage needs one")
+    add("--classifier", metavar="MODEL", help="a sentence classifier, which must accept three of a passage's four")
+    add("--label", help="that classifier's label for the domain")
+    add("--kind", choices=["pas", "rc"], default="pas", help="choose arguments (the default), or write questions")
+    add("--cases", nargs="+", choices=[*"ガヲニ"], default=[*"ガヲニ"], help="the omitted cases to look for")
+    count = steps.add_parser("count", help="turn votes into SQuAD files, or written questions into further tasks")
+    add = count.add_argument
+    add("tasks", type=Path, help="the folder of the tasks")
+    add("votes", type=Path, nargs="+", help="CSV or TSV tables, or Label Studio's JSON exports")
+    add("--agree", type=int, default=3, help="the workers who must choose an answer (default: %(default)s)")
+    add("--workers", type=int, default=5, help="out of this many (default: %(default)s)")
+    for step in (tasks, count):
+        step.add_argument("--output", "-o", type=Path, required=True, metavar="FOLDER", help="a new folder")
 
 
 def _numbers(text: str) -> list[float]:

@@ -8,6 +8,8 @@ AUTHOR_PREFACE = "著者は以下の文章を書きました。"
 """Opens a context, so that the author is a span."""
 PREFACE = AUTHOR_PREFACE + "読者はそれを読みます。"
 """Makes the reader one too."""
+SENTENCES = 4
+"""Of a passage in the paper. The predicate is in the last."""
 EXOPHOR_WORDS = {Exophor.AUTHOR: "著者", Exophor.READER: "読者"}
 TEMPLATES = {
     Case.NOMINATIVE: "{}、の主語は何か？",
@@ -20,6 +22,7 @@ _QUESTION = re.compile(
     r"[〇○◯]{2}(?P<particle>[をに])『?(?P<other>.+?)』?、?の[〇○◯]{1,2}に入るものは何か[?？]?|『?(?P<subject>.+?)』?、?の主語は何か[?？]?",
     re.DOTALL,
 )
+_INFLECTION = re.compile("[ぁ-ゖ]{0,8}")
 _PARTICLES = {None: Case.NOMINATIVE, "を": Case.ACCUSATIVE, "に": Case.DATIVE}
 
 
@@ -27,6 +30,12 @@ def parse_question(question: str) -> tuple[Case, str] | None:
     """Give the case and the predicate that a question asks about, or None if it follows no template."""
     match = _QUESTION.fullmatch(question.strip())
     return (_PARTICLES[match["particle"]], match["other"] or match["subject"]) if match else None
+
+
+def inflected(text: str, predicate: Span, limit: int) -> Span:
+    """Extend a predicate's stem over the kana that follow it, which is how a question names it."""
+    ending = _INFLECTION.match(text, predicate.end, limit)
+    return Span(predicate.start, ending.end() if ending else predicate.end)
 
 
 def preface_length(context: str) -> int:

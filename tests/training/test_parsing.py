@@ -11,7 +11,7 @@ def parse_settings(flags, recipe="zp"):
 
 @pytest.mark.parametrize(("recipe", "preset"), [(name, preset) for name in RECIPES for preset in RECIPES[name].presets])
 def test_each_preset_saves_to_a_folder_of_its_own(recipe, preset):
-    assert preset in parse_settings(["--preset", preset], recipe)[2].output_dir
+    assert (recipe if preset == "default" else preset) in parse_settings(["--preset", preset], recipe)[2].output_dir
 
 
 def test_another_encoder_is_not_cut_to_a_preset_s_layers(tmp_path, monkeypatch):

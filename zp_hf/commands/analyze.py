@@ -9,23 +9,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from zp_hf.decoding.analyzer import AnalyzerCodec
+from zp_hf.commands.texts import Faults, analyze_inputs
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.inputs import TextReader, list_files
-from zp_hf.inference.loading import load_annotator
-from zp_hf.inference.texts import analyze_texts
 from zp_hf.inference.views import Restorer, as_jsonl, as_restored, as_text
 
 
 def run(args: Namespace) -> None:
-    faults = 0
-
-    def report(message: str) -> None:
-        nonlocal faults
-        faults += 1
-        _note(f"error: {message}")
-
     format = args.format or ("text" if args.output is None and sys.stdout.isatty() else "jsonl")
     restores = format == "restored" or args.with_restored
     if args.with_restored and format != "jsonl":
@@ -36,25 +26,13 @@ def run(args: Namespace) -> None:
         )
     if args.output and args.output.exists():
         raise ZpError(f"{args.output} already exists. Give --output a new file.")
-    reader = TextReader(args.input, args.field, args.id_field, args.encoding, report)
-    files = list_files(args.files, _note)
-    annotator = load_annotator(args.model, args.device)
-    if not (isinstance(codec := annotator.codec, AnalyzerCodec) and codec.knows("predicates")):
-        raise ZpError(f"{args.model} answers only for given predicates, in Python. Use an analyser that finds them.")
-    if restores and not codec.knows("arguments"):
-        raise ZpError(f"{args.model} resolves no arguments, so it restores nothing. Train it with --source @kwdlc too.")
-
-    documents = analyze_texts(annotator, reader.read(files))
+    faults = Faults()
+    documents = analyze_inputs(args, faults, needs_arguments=restores)
     shown = tqdm(
         documents, unit=" documents", delay=1, disable=None if args.output or not sys.stdout.isatty() else True
     )
     _write(_render(shown, format, Restorer(args.threshold, args.author, args.reader), restores), args.output)
-    if faults:
-        raise ZpError(f"{faults:,} of the inputs could not be read, as named above. The others were analysed.")
-
-
-def _note(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    faults.raise_if_any()
 
 
 def _render(documents: Iterable[Document], format: str, restorer: Restorer, restores: bool) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
+
+from zp_hf.folders import new_folder
 
 CONVERTER_VERSION = 3
 """Raise this whenever the same source would give other rows, other Documents or another summary."""
@@ -26,9 +27,6 @@ def built_once(name: str, key: str, build: Callable[[Path], None]) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
-                with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".partial-") as scratch:
-                    draft = Path(scratch, folder.name)
-                    draft.mkdir()
+                with new_folder(folder) as draft:
                     build(draft)
-                    draft.rename(folder)
     return folder

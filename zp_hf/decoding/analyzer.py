@@ -1,28 +1,21 @@
 """Encode for the analyser, and decode its predicates, clauses, zero pronouns and arguments."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, groupby
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zp_hf.answers import Answer, Candidate
 from zp_hf.decoding.clauses import choose_clauses
-from zp_hf.decoding.codec import Codec
+from zp_hf.decoding.passages import PassageCodec, given_predicates, in_order
 from zp_hf.decoding.rows import Reading, read_row
 from zp_hf.document import Document, Predicate, Span
 from zp_hf.encoding.batching import Batch, pad
-from zp_hf.encoding.passages import Excerpt, PassageEncoder, PassageWindow
+from zp_hf.encoding.passages import PassageWindow
 from zp_hf.encoding.targets import PADDING, argument_targets, identification_targets, predicate_positions
 from zp_hf.errors import ZpError
-
-if TYPE_CHECKING:
-    from transformers import PreTrainedTokenizerBase
-
-    from zp_hf.models.configuration import ZeroPronounAnalyzerConfig
 
 # On a CPU, each new shape of a bf16 product compiles and caches a kernel, which costs training time and memory.
 _FEW_SHAPES = dict.fromkeys(("input_ids", "attention_mask"), 8) | dict.fromkeys(
@@ -30,22 +23,8 @@ _FEW_SHAPES = dict.fromkeys(("input_ids", "attention_mask"), 8) | dict.fromkeys(
 )
 
 
-class AnalyzerCodec(Codec[PassageWindow]):
+class AnalyzerCodec(PassageCodec):
     """Its data are Documents."""
-
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, config: ZeroPronounAnalyzerConfig) -> None:
-        self.config = config
-        self._encoder = PassageEncoder(tokenizer, config)
-        self._padding = PADDING | {"input_ids": tokenizer.pad_token_id or 0, "char_sentences": -1}
-
-    def labelled_windows(self, dataset: Iterable[Document], training: bool = False) -> list[PassageWindow]:
-        documents = list(dataset)
-        for document in documents:
-            if not isinstance(document, Document):
-                raise ZpError("the analyser takes Documents, not rows. Read them with zp_hf.load_documents.")
-            document.check()
-        excerpts = chain.from_iterable(self._encoder.excerpts(documents, training))
-        return self._encoder.packed(excerpts) if training else _numbered(excerpts)
 
     def windows(self, documents: Sequence[Document], given: bool) -> list[list[PassageWindow]]:
         if not given and not self.knows("predicates"):
@@ -53,13 +32,7 @@ class AnalyzerCodec(Codec[PassageWindow]):
                 "this analyser was trained on no data that marks every predicate, so it cannot find them. Pass "
                 "predicates=[(start, end), …], or train it with --source @keyaki too."
             )
-        return [_numbered(excerpts) for excerpts in self._encoder.excerpts(documents)]
-
-    def count(self, windows: Sequence[PassageWindow]) -> int:
-        return sum(p.is_labelled or p.arguments is not None for window in windows for p, _ in _given(window))
-
-    def input_ids(self, window: PassageWindow) -> list[int]:
-        return self._encoder.input_ids(window)
+        return super().windows(documents, given)
 
     def collate(self, windows: Sequence[PassageWindow], given: bool = True, targets: bool = True) -> Batch:
         examples = [self._encoder.inputs(window) for window in windows]
@@ -69,15 +42,14 @@ class AnalyzerCodec(Codec[PassageWindow]):
             if given and targets:
                 example |= identification_targets(window)
                 example |= argument_targets(window) if self.config.argument_size else {}
-        return pad(examples, self._padding, _FEW_SHAPES if given and targets else None)
-
-    def gold(self, windows: Sequence[PassageWindow]) -> list[Answer]:
-        """Give the right answer for each labelled predicate, in the data's order, with offsets into its sentence."""
-        ordered = sorted(windows, key=lambda window: window.index)
-        return [Answer.of(p, origin) for window in ordered for p, origin in _given(window) if p.is_labelled]
+        return pad(
+            examples,
+            PADDING | {"input_ids": self._pad_token, "char_sentences": -1},
+            _FEW_SHAPES if given and targets else None,
+        )
 
     def candidates(self, windows: Sequence[PassageWindow], reduced: Sequence[Any]) -> list[Candidate]:
-        """Give the model's best answer for each of those."""
+        """Give the model's best answer for each labelled predicate."""
         candidates = []
         for gold, origin, reading, clause in self.readings(windows, reduced):
             if gold.is_labelled:
@@ -89,14 +61,14 @@ class AnalyzerCodec(Codec[PassageWindow]):
         self, windows: Sequence[PassageWindow], reduced: Sequence[Any]
     ) -> Iterator[tuple[Predicate, int, Reading, Span]]:
         """Yield each given predicate, the start of its sentence, what the model says of it and its chosen clause."""
-        for window, rows in _in_order(windows, reduced):
-            for given, read in zip(_given(window), _read(window, rows), strict=True):
+        for window, rows in in_order(windows, reduced):
+            for given, read in zip(given_predicates(window), _read(window, rows), strict=True):
                 yield *given, *read
 
     def annotate(
         self, document: Document, windows: Sequence[PassageWindow], reduced: Sequence[Any], given: bool
     ) -> Document:
-        readings = [entry for window, rows in _in_order(windows, reduced) for entry in _read(window, rows)]
+        readings = [entry for window, rows in in_order(windows, reduced) for entry in _read(window, rows)]
         spans = document.predicates if given else [reading.predicate for reading, _ in readings]
         clauses, pronouns, arguments = map(self.knows, ("clause", "zero_pronouns", "arguments"))
         threshold = self.config.null_threshold
@@ -131,19 +103,6 @@ def annotated_layers(documents: Iterable[Document]) -> set[str]:
             if not document.partial:
                 layers.add("predicates")
     return layers
-
-
-def _numbered(excerpts: Iterable[Excerpt]) -> list[PassageWindow]:
-    return [PassageWindow(index, [excerpt]) for index, excerpt in enumerate(excerpts)]
-
-
-def _in_order(windows: Sequence[PassageWindow], reduced: Sequence[Any]) -> list[tuple[PassageWindow, Any]]:
-    return sorted(zip(windows, reduced, strict=True), key=lambda pair: pair[0].index)
-
-
-def _given(window: PassageWindow) -> list[tuple[Predicate, int]]:
-    """List the window's predicates, each with the start of its sentence."""
-    return [(predicate, piece.sentence.start) for piece in window.pieces for predicate in piece.predicates]
 
 
 def _read(window: PassageWindow, rows: Sequence[Sequence[float]]) -> Iterator[tuple[Reading, Span]]:

@@ -1,6 +1,5 @@
 """Encode and decode for the QA model as a reader: Takahashi et al. (2019), section 4."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,10 +8,16 @@ from zp_hf.answers import Candidate, Reply
 from zp_hf.decoding.qa import QACodec
 from zp_hf.document import Argument, Document, Predicate, Span
 from zp_hf.encoding.questions import Question, Window
-from zp_hf.pas_questions import EXOPHOR_WORDS, PREFACE, TEMPLATES, exophor_at, parse_question, preface_length
-
-_SENTENCES = 4  # the paper's passages have four, with the predicate in the last
-_INFLECTION = re.compile("[ぁ-ゖ]{0,8}")
+from zp_hf.pas_questions import (
+    EXOPHOR_WORDS,
+    PREFACE,
+    SENTENCES,
+    TEMPLATES,
+    exophor_at,
+    inflected,
+    parse_question,
+    preface_length,
+)
 
 
 class ReadingCodec(QACodec):
@@ -51,8 +56,7 @@ class ReadingCodec(QACodec):
     def _questions(self, document: Document) -> list[Question]:
         questions: list[Question] = []
         for passage, predicate in _passages(document):
-            inflection = _INFLECTION.match(document.text, predicate.end, passage.end)
-            phrase = document.text[predicate.start : inflection.end() if inflection else predicate.end]
+            phrase = document.text_of(inflected(document.text, predicate, passage.end))
             questions += (Question(PREFACE + document.text_of(passage), t.format(phrase)) for t in TEMPLATES.values())
         return questions
 
@@ -72,7 +76,7 @@ class ReadingCodec(QACodec):
 
 def _passages(document: Document) -> list[tuple[Span, Predicate]]:
     return [
-        (Span(document.sentences[max(0, index + 1 - _SENTENCES)].start, sentence.end), predicate)
+        (Span(document.sentences[max(0, index + 1 - SENTENCES)].start, sentence.end), predicate)
         for index, (sentence, predicates) in enumerate(document.by_sentence())
         for predicate in predicates
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from zp_hf.document import Case, Exophor, Predicate, Span
 from zp_hf.encoding.batching import IGNORED
@@ -21,7 +21,7 @@ PADDING = {"predicates": -1} | dict.fromkeys(
 )
 
 
-def predicate_positions(window: PassageWindow) -> ArrayLike:
+def predicate_positions(window: PassageWindow) -> NDArray[np.int64]:
     """Give the first and last position of each given predicate."""
     rows = [_positions(p, piece, at) for _, piece, at in _placed(window) for p in piece.predicates]
     return np.array(rows, np.int64).reshape(-1, 2)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
+from zp_hf.answers import Answer
 from zp_hf.corpora.corpus import Corpus, Format
 from zp_hf.corpora.rows import to_rows
 from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.decoding.annotator import Annotator
+from zp_hf.decoding.passages import PassageCodec
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.evaluation.arguments import score_document_arguments
@@ -26,6 +29,13 @@ from zp_hf.evaluation.windows import evaluate_windows
 from zp_hf.sentences import split_sentences
 
 
+class Scored(NamedTuple):
+    """Scores, and the zero pronoun answers behind them, if there are any."""
+
+    scores: dict[str, float]
+    answers: list[Answer]
+
+
 @dataclass(frozen=True)
 class Benchmark:
     """Each score is given for the layers that both the corpus and the model have."""
@@ -41,25 +51,29 @@ class Benchmark:
     def row_ids(self) -> list[str]:
         return [row["id"] for row in to_rows(self.gold)]
 
-    def with_given_predicates(self, annotator: Annotator, save: Path | None = None) -> dict[str, float]:
-        """Score the model. `save` gets its zero pronouns if the corpus has those, or else its arguments."""
-        scores: dict[str, float] = {}
+    def _answers(self, annotator: Annotator) -> list[Answer]:
+        """Give the model's zero pronouns for each row, or none if it or the corpus lacks that layer."""
         codec = annotator.codec
-        if self.row_ids and (not isinstance(codec, AnalyzerCodec) or codec.knows("zero_pronouns")):
-            windows = codec.labelled_windows(self.gold if isinstance(codec, AnalyzerCodec) else to_rows(self.gold))
-            answers = evaluate_windows(codec, windows, annotator.reduced(windows)).answers
-            scores |= score_by_head(self.gold, answers)
-            if save:
-                write_predictions(save, self.row_ids, answers)
+        if not self.row_ids or (isinstance(codec, AnalyzerCodec) and not codec.knows("zero_pronouns")):
+            return []
+        windows = codec.labelled_windows(self.gold if isinstance(codec, PassageCodec) else to_rows(self.gold))
+        return evaluate_windows(codec, windows, annotator.reduced(windows)).answers
+
+    def with_given_predicates(self, annotator: Annotator, save: Path | None = None) -> Scored:
+        """Score the model. `save` gets its zero pronouns if there are those, or else its arguments."""
+        answers = self._answers(annotator)
+        scores = score_by_head(self.gold, answers) if answers else {}
+        if save and answers:
+            write_predictions(save, self.row_ids, answers)
         if _has_arguments(self.gold):
             blank = [replace(d, predicates=[replace(p, arguments=None) for p in d.predicates]) for d in self.gold]
             predicted = annotator(blank, given=True)
             scores |= self._score_arguments(predicted)
-            if save and scores and not self.row_ids:
+            if save and scores and not answers:
                 write_arguments(save, predicted)
         if not scores:
             raise ZpError(f"{self.corpus.source.place} has no layer that this model predicts. Give another --source.")
-        return scores
+        return Scored(scores, answers)
 
     def from_raw_text(self, annotator: Annotator) -> dict[str, float]:
         """Score the model on the bare texts."""
@@ -70,11 +84,12 @@ class Benchmark:
             scores |= arguments | (score_restoration(self.gold, predicted) if is_whole else {})
         return scores
 
-    def saved(self, path: Path) -> dict[str, float]:
+    def saved(self, path: Path) -> Scored:
         """Score a predictions file of either kind."""
         if holds_arguments(path):
-            return self._score_arguments(read_arguments(path, self.gold))
-        return score_by_head(self.gold, list(read_predictions(path, self.row_ids).values()))
+            return Scored(self._score_arguments(read_arguments(path, self.gold)), [])
+        answers = list(read_predictions(path, self.row_ids).values())
+        return Scored(score_by_head(self.gold, answers), answers)
 
     def _score_arguments(self, predicted: Sequence[Document]) -> dict[str, float]:
         if not (_has_arguments(self.gold) and _has_arguments(predicted)):

@@ -17,11 +17,29 @@ from zp_hf.labels import NONE
 MEASURES = ("precision", "recall", "f1")
 
 
-def score(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:
-    """Give `<task>_<measure>` for each task. Predictions that name no class get no identification scores."""
-    scores = score_detection(gold, predicted)
-    if all(answer.label is not None for answer in predicted):
-        scores |= score_identification([answer.label for answer in gold], [answer.label for answer in predicted])
+def tasks_of(predicted: Sequence[Answer]) -> list[str]:
+    """Name the tasks that a system does: a detection-only model names no classes, and the tagger no clauses."""
+    has_clauses = any(answer.clause for answer in predicted) or all(a.label in (None, NONE) for a in predicted)
+    has_classes = all(answer.label is not None for answer in predicted)
+    return ["detection", "strict_detection"] * has_clauses + ["identification"] * has_classes
+
+
+def count(task: str, gold: Sequence[Answer], predicted: Sequence[Answer]) -> tuple[int, int, int]:
+    """Count a task's right answers, the answers that its precision is over, and the gold ones."""
+    _check_lengths(gold, predicted)
+    if task == "identification":  # labels are compared as strings, so a class that the model never saw is a miss
+        right = sum(g.label == p.label != NONE for g, p in zip(gold, predicted, strict=True))
+        return right, sum(p.label != NONE for p in predicted), sum(g.label != NONE for g in gold)
+    pairs = [(g.clause, p.clause) for g, p in zip(gold, predicted, strict=True) if p.clause is not None]
+    right, invented = sum(g == p for g, p in pairs), sum(g is None for g, _ in pairs)
+    return right, right + invented if task == "detection" else len(pairs), sum(g.clause is not None for g in gold)
+
+
+def score(gold: Sequence[Answer], predicted: Sequence[Answer], tasks: Sequence[str] | None = None) -> dict[str, float]:
+    """Give `<task>_<measure>` for these tasks, or else for those that the system does."""
+    scores: dict[str, float] = {}
+    for task in tasks or tasks_of(predicted):
+        scores |= measures(task, *count(task, gold, predicted))
     return scores
 
 
@@ -62,25 +80,6 @@ def score_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> 
                 pairs.append((Answer.of(predicate), answer or null))
         pairs += ((null, answer) for answer in guesses.values())
     return measures("predicates", matched, found, total) | score([g for g, _ in pairs], [p for _, p in pairs])
-
-
-def score_detection(gold: Sequence[Answer], predicted: Sequence[Answer]) -> dict[str, float]:
-    """Score the clauses, in the paper's form and the strict one."""
-    _check_lengths(gold, predicted)
-    pairs = [(g.clause, p.clause) for g, p in zip(gold, predicted, strict=True) if p.clause is not None]
-    right = sum(g == p for g, p in pairs)
-    invented = sum(g is None for g, _ in pairs)
-    total = sum(answer.clause is not None for answer in gold)
-    return measures("detection", right, right + invented, total) | measures(
-        "strict_detection", right, len(pairs), total
-    )
-
-
-def score_identification(gold: Sequence[str | None], predicted: Sequence[str | None]) -> dict[str, float]:
-    """Score the class labels. They are compared as strings, so a class that the model never saw is a miss."""
-    _check_lengths(gold, predicted)
-    right = sum(g == p != NONE for g, p in zip(gold, predicted, strict=True))
-    return measures("identification", right, sum(p != NONE for p in predicted), sum(g != NONE for g in gold))
 
 
 def best_threshold(gold: Sequence[Answer], candidates: Sequence[Candidate]) -> float:

@@ -9,7 +9,7 @@ from datasets import Features, List, Value
 from zp_hf.answers import Answer
 from zp_hf.document import Span
 from zp_hf.errors import ZpError
-from zp_hf.evaluation.metrics import score_detection, score_identification
+from zp_hf.evaluation.metrics import score
 
 _CITATION = "岩田晟, 渡辺太郎, 永田昌明 (2021). 質問応答に基づく日本語ゼロ代名詞同定."
 
@@ -39,7 +39,7 @@ class ZeroPronounDetection(_Module):
     feature = List(Value("int64"))
 
     def _compute(self, predictions: Sequence[list[int]], references: Sequence[list[int]]) -> dict[str, float]:
-        return score_detection([_answer(clause) for clause in references], [_answer(clause) for clause in predictions])
+        return score([*map(_answer, references)], [*map(_answer, predictions)], ["detection", "strict_detection"])
 
 
 class ZeroPronounIdentification(_Module):
@@ -48,7 +48,8 @@ class ZeroPronounIdentification(_Module):
     feature = Value("string")
 
     def _compute(self, predictions: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-        return score_identification(references, predictions)
+        gold, predicted = ([Answer(None, label) for label in labels] for labels in (references, predictions))
+        return score(gold, predicted, ["identification"])
 
 
 def _answer(clause: list[int]) -> Answer:

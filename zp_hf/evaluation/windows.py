@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from zp_hf.answers import Answer
 from zp_hf.decoding.analyzer import AnalyzerCodec
+from zp_hf.decoding.bioes import BioesCodec
 from zp_hf.decoding.reading import ReadingCodec
 from zp_hf.document import Span
 from zp_hf.evaluation.arguments import score_arguments
@@ -26,7 +27,7 @@ def evaluate_windows(codec: Any, windows: Sequence[Any], reduced: Sequence[Any],
     if isinstance(codec, ReadingCodec):
         return _evaluate_reading(codec, windows, reduced, tune)
     gold, candidates = codec.gold(windows), codec.candidates(windows, reduced)
-    if tune and gold:
+    if tune and gold and not isinstance(codec, BioesCodec):
         codec.config.null_threshold = best_threshold(gold, candidates)
     answers = [candidate.decide(codec.config.null_threshold) for candidate in candidates]
     scores = score(gold, answers) if gold else {}

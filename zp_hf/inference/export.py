@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,10 @@ from transformers import PreTrainedTokenizerBase
 
 from zp_hf.document import Document, Predicate
 from zp_hf.errors import ZpError, import_extra
+from zp_hf.folders import new_folder
 from zp_hf.inference.exported import FORMAT, MANIFEST, BareTokenizer
-from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel
+from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel, ZeroPronounTagger
+from zp_hf.models.bidaf import BidafModel
 from zp_hf.models.loading import load_trained
 from zp_hf.sentences import split_sentences
 
@@ -25,19 +26,16 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
     """Export the model in a folder or on the Hub to a new folder, which appears whole or not at all."""
     for module in ("onnxruntime", "onnxscript"):
         import_extra(module, "onnx")
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-        raise ZpError(f"{folder} already exists. Give a new folder.")
-    model, tokenizer = load_trained(name)
-    model.eval().float().backbone.set_attn_implementation("eager")
-    if int8 and type(table := model.get_input_embeddings()) is nn.Embedding:
-        model.set_input_embeddings(_Int8Rows(table))
-    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.absolute().parent, prefix=".partial-") as scratch:
-        draft = Path(scratch, "export")
-        draft.mkdir()
+    with new_folder(folder) as draft:
+        model, tokenizer = load_trained(name)
+        if isinstance(model, ZeroPronounTagger) or isinstance(model.backbone, BidafModel):
+            raise ZpError(f"{name} is one of the papers' baselines, which have no export. Use it as it is.")
+        model.eval().float().backbone.set_attn_implementation("eager")
+        if int8 and type(table := model.get_input_embeddings()) is nn.Embedding:
+            model.set_input_embeddings(_Int8Rows(table))
         graphs = _graphs(model, tokenizer)
         for graph, (function, inputs) in graphs.items():
-            path = Path(scratch, f"{graph}.onnx")
+            path = draft.with_name(f"{graph}.onnx")
             _trace(_Graph(model, function, list(inputs)), inputs, path)
             if int8 and graph == "read":  # the heads are small, and near scores must not round to ties
                 _quantize(path, draft / path.name)
@@ -50,7 +48,6 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
         if (card := Path(name, "README.md")).is_file():  # it states the data's terms
             shutil.copy(card, draft)
-        draft.replace(folder)
 
 
 class _Int8Rows(nn.Module):

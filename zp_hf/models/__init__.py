@@ -4,6 +4,8 @@ from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering
 
 from zp_hf.models.analyzer import ZeroPronounAnalyzer
 from zp_hf.models.base import ZeroPronounModel
+from zp_hf.models.bidaf import BidafModel
+from zp_hf.models.bioes import ZeroPronounTagger
 from zp_hf.models.configuration import ZeroPronounAnalyzerConfig, ZeroPronounConfig, ZeroPronounQAConfig
 from zp_hf.models.qa import BertForZeroPronounQA
 
@@ -14,9 +16,10 @@ __all__ = [
     "ZeroPronounConfig",
     "ZeroPronounModel",
     "ZeroPronounQAConfig",
+    "ZeroPronounTagger",
 ]
 
-for _model in (BertForZeroPronounQA, ZeroPronounAnalyzer):
+for _model in (BertForZeroPronounQA, ZeroPronounAnalyzer, ZeroPronounTagger, BidafModel):
     AutoConfig.register(_model.config_class.model_type, _model.config_class)
     AutoModel.register(_model.config_class, _model)
 AutoModelForQuestionAnswering.register(ZeroPronounQAConfig, BertForZeroPronounQA)

@@ -1,5 +1,6 @@
-"""What both architectures share: any encoder, a state for each character, and the weighting of the losses."""
+"""What the architectures share: any encoder, a state for each character, and the weighting of the losses."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 import torch
@@ -33,10 +34,12 @@ class ZeroPronounModel(PreTrainedModel):
         self.characters = CharacterStates(config.encoder_config.hidden_size, config.character_size)
 
     @classmethod
-    def from_encoder(cls, encoder: PreTrainedModel, **settings: Any) -> Self:
-        """Put new heads on a pretrained encoder. `settings` go to the config."""
+    def from_encoder(cls, encoder: PreTrainedModel, labels: Iterable[str] = (), **settings: Any) -> Self:
+        """Put new heads on an encoder. `labels` are the training data's classes; `settings` go to the config."""
         attention = encoder.config._attn_implementation  # the outer config would reset it
-        return cls(cls.config_class(encoder_config=encoder.config, attn_implementation=attention, **settings), encoder)
+        model = cls(cls.config_class(encoder_config=encoder.config, attn_implementation=attention, **settings), encoder)
+        model.add_labels(labels)
+        return model
 
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> Codec[Any]:
         """Give what makes this model's inputs and reads its outputs."""
@@ -56,6 +59,18 @@ class ZeroPronounModel(PreTrainedModel):
     def _run(self, batch: Batch) -> list[Any]:
         inputs = {name: torch.from_numpy(array).to(self.device) for name, array in batch.items()}
         return self.reduce(self(**inputs)).tolist()
+
+    def add_labels(self, labels: Iterable[str]) -> None:
+        """Make room for more of the paper's joint classes, if the model has those. The known ones are kept."""
+
+    @torch.no_grad()
+    def _widened(self, old: nn.Linear, outputs: int) -> nn.Linear:
+        if outputs <= old.out_features:
+            return old
+        new = nn.Linear(old.in_features, outputs, device=old.weight.device)
+        self._init_weights(new)
+        new.weight[: old.out_features], new.bias[: old.out_features] = old.weight, old.bias
+        return new
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.backbone.get_input_embeddings()

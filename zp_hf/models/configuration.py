@@ -14,7 +14,7 @@ FORMAT_VERSION = 2
 
 
 class ZeroPronounConfig(PreTrainedConfig):
-    """The settings that both architectures have.
+    """The settings that every architecture has.
 
     Args:
         encoder_config: The config of any `AutoModel` text encoder.
@@ -57,8 +57,24 @@ class ZeroPronounConfig(PreTrainedConfig):
             raise ZpError(f"there is no word segmenter {self.word_segmenter!r}. Choose {' or '.join(SEGMENTERS)}.")
 
 
-class ZeroPronounQAConfig(ZeroPronounConfig):
-    """The config of `BertForZeroPronounQA`. Its classes are in `id2label`, with `none` at 0.
+class ClassifierConfig(ZeroPronounConfig):
+    """For a model with the paper's joint classes, which are in `id2label`, with `none` at 0."""
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        self.add_labels([])
+
+    def add_labels(self, labels: Iterable[str]) -> None:
+        """Number the classes that are new, after the known ones."""
+        known = [label for _, label in sorted(getattr(self, "id2label", {}).items())]
+        if known[:1] != [NONE]:  # transformers' LABEL_0 and LABEL_1
+            known = [NONE]
+        self.id2label = dict(enumerate(known + sorted(set(labels) - set(known))))
+        self.label2id = {label: index for index, label in self.id2label.items()}
+
+
+class ZeroPronounQAConfig(ClassifierConfig):
+    """The config of `BertForZeroPronounQA`.
 
     Args:
         detection_only: Leave out the class head. The loss is then the span loss.
@@ -74,17 +90,13 @@ class ZeroPronounQAConfig(ZeroPronounConfig):
     reading: bool = False
     always_answer: bool = False
 
-    def __post_init__(self, **kwargs: Any) -> None:
-        super().__post_init__(**kwargs)
-        self.add_labels([])
 
-    def add_labels(self, labels: Iterable[str]) -> None:
-        """Number the classes that are new, after the known ones."""
-        known = [label for _, label in sorted(getattr(self, "id2label", {}).items())]
-        if known[:1] != [NONE]:  # transformers' LABEL_0 and LABEL_1
-            known = [NONE]
-        self.id2label = dict(enumerate(known + sorted(set(labels) - set(known))))
-        self.label2id = {label: index for index, label in self.id2label.items()}
+class ZeroPronounTaggerConfig(ClassifierConfig):
+    """The config of `ZeroPronounTagger`, which reads each sentence alone."""
+
+    model_type = "zp_hf_bioes"
+    context_length: ClassVar = 0
+    overlap: ClassVar = 0
 
 
 class ZeroPronounAnalyzerConfig(ZeroPronounConfig):

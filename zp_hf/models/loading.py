@@ -19,6 +19,7 @@ from transformers import (
 from zp_hf.encoding.segmentation import segmenter_for
 from zp_hf.errors import ZpError
 from zp_hf.models.base import ZeroPronounModel
+from zp_hf.models.bidaf import BidafConfig
 from zp_hf.models.configuration import ZeroPronounConfig
 from zp_hf.models.qa import BertForZeroPronounQA
 
@@ -86,11 +87,11 @@ def load_for_training(
     else:
         if encoder_layers:
             _keep_lower_layers(loaded, encoder_layers)
-        model = architecture.from_encoder(loaded, **{"word_segmenter": segmenter_for(name)} | settings)
+        segmenter = "juman" if isinstance(config, BidafConfig) else segmenter_for(name)
+        model = architecture.from_encoder(loaded, **{"word_segmenter": segmenter} | settings)
         if Path(name).is_dir():  # a saved or pushed config should not tell where the user keeps files
             model.config.encoder_config.name_or_path = Path(name).resolve().name
-    if isinstance(model, BertForZeroPronounQA):
-        model.add_labels(labels)
+    model.add_labels(labels)
     # The Trainer would otherwise copy these itself, with a warning.
     model.config.update(
         {f"{token}_token_id": getattr(tokenizer, f"{token}_token_id") for token in ("bos", "eos", "pad")}

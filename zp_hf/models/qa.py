@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
 
 import torch
 from torch import nn
@@ -45,13 +44,6 @@ class BertForZeroPronounQA(ZeroPronounModel):
         self.classifier = None if config.detection_only else nn.Linear(hidden_size, config.num_labels)
         self.post_init()
 
-    @classmethod
-    def from_encoder(cls, encoder: PreTrainedModel, labels: Iterable[str] = (), **settings: Any) -> Self:
-        """Put new heads on an encoder. `labels` are the training data's classes; `settings` go to the config."""
-        model = super().from_encoder(encoder, **settings)
-        model.add_labels(labels)
-        return model
-
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> QACodec:
         return (ReadingCodec if self.config.reading else QACodec)(tokenizer, self.config)
 
@@ -60,14 +52,9 @@ class BertForZeroPronounQA(ZeroPronounModel):
         return reduce_logits(output["start_logits"], output["end_logits"], output.class_logits)
 
     def add_labels(self, labels: Iterable[str]) -> None:
-        """Make room in the class head for more classes, and keep what it knows of the others."""
         self.config.add_labels(labels)
-        if (old := self.classifier) is not None and old.out_features < self.config.num_labels:
-            self.classifier = nn.Linear(old.in_features, self.config.num_labels, device=old.weight.device)
-            with torch.no_grad():
-                self._init_weights(self.classifier)
-                self.classifier.weight[: old.out_features] = old.weight
-                self.classifier.bias[: old.out_features] = old.bias
+        if self.classifier is not None:
+            self.classifier = self._widened(self.classifier, self.config.num_labels)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

@@ -63,6 +63,17 @@ class ReaderArguments(ModelArguments):
     """The settings of `BertForZeroPronounQA` as a reader."""
 
     always_answer: bool = _option(False, "As in the paper: use only answerable questions, and never abstain.")
+    bidaf: bool = _option(False, "Train a new BiDAF instead of a pretrained encoder. The preset bidaf sets this.")
+    word_vectors: str | None = _option(None, "A word2vec file to start BiDAF from: text, or binary as *.bin.")
+
+    def __post_init__(self) -> None:
+        if self.word_vectors and not self.bidaf:
+            raise ZpError("--word_vectors are for a new BiDAF. Pass --preset bidaf too.")
+        if self.bidaf and self.model_name_or_path != ModelArguments.model_name_or_path:
+            raise ZpError("a new BiDAF starts from no model. To train one further, pass --bidaf false.")
+
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in super().options().items() if name not in ("bidaf", "word_vectors")}
 
 
 @dataclass

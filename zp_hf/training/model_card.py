@@ -8,7 +8,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from transformers import TrainingArguments
 
 from zp_hf.evaluation.tables import TASKS, format_scores
-from zp_hf.models import ZeroPronounConfig, ZeroPronounQAConfig
+from zp_hf.models.configuration import ZeroPronounConfig, ZeroPronounQAConfig, ZeroPronounTaggerConfig
 
 _SETTINGS = (
     "num_train_epochs",
@@ -99,6 +99,7 @@ def write_model_card(
         encoder=encoder or config.encoder_config.model_type,
         config=config,
         qa=isinstance(config, ZeroPronounQAConfig),
+        tagger=isinstance(config, ZeroPronounTaggerConfig),
         tables={title_of(prefix): format_scores(values) for prefix, values in scored.items()},
         source=source,
         training_rows=training_rows,

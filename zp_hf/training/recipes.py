@@ -14,7 +14,13 @@ from zp_hf.corpora.rows import to_rows
 from zp_hf.corpora.splits import SPLITS
 from zp_hf.decoding.analyzer import annotated_layers
 from zp_hf.errors import ZpError
-from zp_hf.models import BertForZeroPronounQA, ZeroPronounAnalyzer, ZeroPronounAnalyzerConfig, ZeroPronounModel
+from zp_hf.models import (
+    BertForZeroPronounQA,
+    ZeroPronounAnalyzer,
+    ZeroPronounAnalyzerConfig,
+    ZeroPronounModel,
+    ZeroPronounTagger,
+)
 from zp_hf.training.arguments import (
     AnalyzerArguments,
     AnalyzerDataArguments,
@@ -75,6 +81,18 @@ def _identification_rows(_: QAArguments, args: TreebankArguments) -> RunData:
     settings = {"labels": {row["label"] for row in train}, "dataset_config": args.dataset_config, "reading": False}
     source = _source(prepared, args.dataset_config, args)
     return RunData(source, prepared.folder.name, train, validation, test, [row["id"] for row in test], settings)
+
+
+def _tagged_passages(_: ModelArguments, args: TreebankArguments) -> RunData:
+    corpus = Corpus.open(args.source or "@keyaki", args.dataset_config)
+    train, validation, test = (_subset(corpus.documents(split), args.limit(split)) for split in SPLITS)
+    settings = {"labels": {row["label"] for row in to_rows(train)}, "dataset_config": args.dataset_config}
+    source = DataSource(
+        "npcmj_zp", args.dataset_config, corpus.source.origin, corpus.source.terms, args.max_eval_samples
+    )
+    return RunData(
+        source, corpus.source.digest, train, validation, test, [row["id"] for row in to_rows(test)], settings
+    )
 
 
 def _questions(model: ReaderArguments, args: ReaderDataArguments) -> RunData:
@@ -157,6 +175,7 @@ RECIPES = {
     recipe.name: recipe
     for recipe in (
         Recipe("zp", BertForZeroPronounQA, QAArguments, TreebankArguments, _identification_rows),
+        Recipe("bioes", ZeroPronounTagger, ModelArguments, TreebankArguments, _tagged_passages, "default"),
         Recipe("pas", BertForZeroPronounQA, ReaderArguments, ReaderDataArguments, _questions, "default"),
         Recipe("analyzer", ZeroPronounAnalyzer, AnalyzerArguments, AnalyzerDataArguments, _documents, "fast"),
     )

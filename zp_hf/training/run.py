@@ -18,8 +18,9 @@ from zp_hf.evaluation.predictions import write_predictions
 from zp_hf.evaluation.tables import format_scores
 from zp_hf.models.loading import load_for_training
 from zp_hf.training import run_folder
-from zp_hf.training.arguments import DataArguments, ModelArguments, ZeroPronounTrainingArguments
+from zp_hf.training.arguments import DataArguments, ModelArguments, ReaderArguments, ZeroPronounTrainingArguments
 from zp_hf.training.model_card import title_of
+from zp_hf.training.new_bidaf import save_new_bidaf
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES, Recipe, RunData
 from zp_hf.training.trainer import ZeroPronounTrainer
@@ -71,6 +72,15 @@ def train(
         return
     if args.should_save:
         run_folder.claim(folder, settings, args.resume_from_checkpoint)
+    if isinstance(model_args, ReaderArguments) and model_args.bidaf:
+        if args.should_save:
+            set_seed(args.seed)
+            rows = [*data.train, *(data.first_stage.train if data.first_stage else ())]
+            texts = (row[column] for row in rows for column in ("context", "question"))
+            save_new_bidaf(folder / run_folder.NEW_ENCODER, texts, model_args.word_vectors)
+        model_args = replace(
+            model_args, model_name_or_path=str(folder / run_folder.NEW_ENCODER), bidaf=False, word_vectors=None
+        )
     args.distributed_state.wait_for_everyone()
 
     if data.first_stage:
@@ -122,7 +132,7 @@ def _stage(
         for number, corpus in enumerate(data.knp_corpora, 1):
             name = f"test_{corpus.source.name}" + (f"_{number}" if corpus.source.name == "user" else "")
             annotator, saved = model.eval().annotator(tokenizer), folder / f"_{name}_predictions.jsonl"
-            trainer.scores[name] = Benchmark(corpus, "test").with_given_predicates(annotator, saved)
+            trainer.scores[name] = Benchmark(corpus, "test").with_given_predicates(annotator, saved).scores
     trainer.create_model_card()
     if trainer.is_world_process_zero():
         results = {"validation" if prefix == "eval" else prefix: scores for prefix, scores in trainer.scores.items()}

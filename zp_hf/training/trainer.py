@@ -18,7 +18,8 @@ from zp_hf.decoding.analyzer import annotated_layers
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.evaluation.windows import evaluate_windows
-from zp_hf.models import BertForZeroPronounQA, ZeroPronounAnalyzer, ZeroPronounModel
+from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel
+from zp_hf.models.configuration import ClassifierConfig
 from zp_hf.training.arguments import ZeroPronounTrainingArguments
 from zp_hf.training.embedding_rows import training_only_rows
 from zp_hf.training.hardware import fastest_training_attention, keep_freed_memory, set_cpu_threads
@@ -108,7 +109,7 @@ class ZeroPronounTrainer(Trainer):
         """Train, and end with the best weights and the null threshold that suits them."""
         if self.train_dataset is None:
             raise ZpError("there is nothing to train on. Give the trainer a train_dataset.")
-        if isinstance(self.model, BertForZeroPronounQA) and not self.model.config.detection_only:
+        if isinstance(self.model.config, ClassifierConfig) and not getattr(self.model.config, "detection_only", False):
             labels = {str(answer.label) for answer in self._codec.gold(self.train_dataset)}
             if unknown := labels - set(self.model.config.label2id):
                 raise ZpError(f"the model lacks the classes {sorted(unknown)}. Call model.add_labels(rows['label']).")

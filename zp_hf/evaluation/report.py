@@ -1,0 +1,141 @@
+"""Where zero pronoun answers go wrong: Tables 2 and 5 of Iwata et al., genres, intervals, and two systems compared."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from zp_hf.answers import Answer
+from zp_hf.corpora.rows import Row, to_rows
+from zp_hf.document import Document, Span
+from zp_hf.evaluation.metrics import count, score, tasks_of
+from zp_hf.evaluation.significance import Counts, bootstrap_interval, f1, paired_p_value
+from zp_hf.evaluation.tables import TASKS, format_table
+from zp_hf.labels import NONE
+
+_PERSONS = ("pro-SBJ", "speaker-SBJ", "hearer-SBJ")
+_COMMON_CLASSES = 12
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One predicate's row, with the gold answer and the predicted one."""
+
+    row: Row
+    gold: Answer
+    predicted: Answer
+
+    @property
+    def error(self) -> str | None:
+        """Name the first thing that is wrong."""
+        gold, predicted = self.gold, self.predicted
+        has, found = gold.label != NONE, predicted.clause is not None or predicted.label not in (None, NONE)
+        if has != found:
+            return "missed" if has else "invented"
+        if has and predicted.label not in (None, gold.label):
+            return "person mix-up" if {gold.label, predicted.label} <= set(_PERSONS) else "wrong class"
+        return "wrong clause" if predicted.clause not in (None, gold.clause) else None
+
+
+def outcomes_of(gold: Sequence[Document], answers: Sequence[Answer]) -> list[Outcome]:
+    """Pair each row with its answer."""
+    return [
+        Outcome(
+            row,
+            Answer(Span(row["clause_start"], row["clause_end"]) if row["answers"]["text"] else None, row["label"]),
+            answer,
+        )
+        for row, answer in zip(to_rows(gold), answers, strict=True)
+    ]
+
+
+def error_report(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Gather the figures, as fractions and counts. A genre is a passage's name up to its first underscore."""
+    tasks = tasks_of([outcome.predicted for outcome in outcomes])
+    genres, classes = defaultdict(list), defaultdict(list)
+    for outcome in outcomes:
+        genres[str(outcome.row["title"]).partition("/")[0].partition("_")[0]].append(outcome)
+        classes[outcome.gold.label].append(outcome)
+    report: dict[str, Any] = {
+        "intervals": {task: bootstrap_interval(_counts(outcomes, task)) for task in tasks},
+        "errors": dict(Counter(outcome.error for outcome in outcomes if outcome.error).most_common()),
+        "genres": {
+            genre: {"predicates": len(own)} | score([o.gold for o in own], [o.predicted for o in own], tasks)
+            for genre, own in sorted(genres.items())
+        },
+    }
+    if "detection" in tasks:
+        right, answered, total = _counts(outcomes, "detection").sum(axis=0).tolist()
+        invented = answered - right
+        report["confusion"] = [[right, total - right], [invented, len(outcomes) - total - invented]]
+    if "identification" in tasks:
+        report["classes"] = {}
+        for label, own in sorted(classes.items(), key=lambda item: -len(item[1])):
+            wrong = [outcome for outcome in own if outcome.predicted.label != label]
+            mixed = sum(outcome.error == "person mix-up" for outcome in wrong) / max(1, len(wrong))
+            figures = {"predicates": len(own), "accuracy": 1 - len(wrong) / len(own)}
+            report["classes"][label] = figures | ({"mix_ups": mixed} if label in _PERSONS else {})
+    return report
+
+
+def format_report(report: dict[str, Any]) -> str:
+    """Lay out the result of `error_report`."""
+    intervals = [
+        [TASKS[task], f"{100 * low:.1f}–{100 * high:.1f}"] for task, (low, high) in report["intervals"].items()
+    ]
+    parts = {"Bootstrap over passages": format_table(["F1", "95% interval"], intervals)}
+    if "confusion" in report:
+        titles = ("gold has a zero pronoun", "gold has none")
+        rows = [[title, *(f"{n:,}" for n in cells)] for title, cells in zip(titles, report["confusion"], strict=True)]
+        parts["Detection, where a wrong clause counts as none"] = format_table(["", "found", "none"], rows)
+    if "classes" in report:
+        rows = [
+            [label, f"{own['predicates']:,}", _percent(own["accuracy"]), _percent(own.get("mix_ups"))]
+            for rank, (label, own) in enumerate(report["classes"].items())
+            if rank < _COMMON_CLASSES or label in _PERSONS
+        ]
+        parts["The commonest classes"] = format_table(["", "predicates", "accuracy", "errors that are mix-ups"], rows)
+    tasks = list(report["intervals"])
+    rows = [
+        [genre, f"{own['predicates']:,}", *(_percent(own[f"{task}_f1"]) for task in tasks)]
+        for genre, own in report["genres"].items()
+    ]
+    parts["F1 by genre"] = format_table(["", "predicates", *map(TASKS.__getitem__, tasks)], rows)
+    parts["Errors"] = format_table(["", "predicates"], [[kind, f"{n:,}"] for kind, n in report["errors"].items()])
+    return "\n\n".join(f"{title}\n\n{table}" for title, table in parts.items())
+
+
+def compare(first: Sequence[Outcome], second: Sequence[Outcome]) -> dict[str, dict[str, Any]]:
+    """For each task that both systems do, give their F1, the interval of the first's lead, and a paired test."""
+    comparison = {}
+    for task in tasks_of([o.predicted for o in first]):
+        if task in tasks_of([o.predicted for o in second]):
+            one, other = _counts(first, task), _counts(second, task)
+            comparison[task] = {
+                "f1": [float(f1(counts.sum(axis=0))) for counts in (one, other)],
+                "interval": bootstrap_interval(one, other),
+                "p": paired_p_value(one, other),
+            }
+    return comparison
+
+
+def format_comparison(comparison: dict[str, dict[str, Any]]) -> str:
+    """Lay out the result of `compare`."""
+    rows = [
+        [TASKS[task], *map(_percent, own["f1"]), " to ".join(map(_percent, own["interval"])), f"{own['p']:.4f}"]
+        for task, own in comparison.items()
+    ]
+    return format_table(["F1", "first", "second", "95% interval of the lead", "p"], rows)
+
+
+def _counts(outcomes: Sequence[Outcome], task: str) -> Counts:
+    passages = defaultdict(list)
+    for outcome in outcomes:
+        passages[outcome.row["title"]].append(outcome)
+    return np.array([count(task, [o.gold for o in own], [o.predicted for o in own]) for own in passages.values()])
+
+
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{100 * share:.1f}"
