@@ -51,13 +51,13 @@ def find_insertions(document: Document, threshold: float, author: str | None, re
     }
     insertions = []
     for sentence, predicates in document.by_sentence():
-        text, written = document.text_of(sentence), set()
+        text, met = document.text_of(sentence), set()
         # A subject that nested clauses share is written once, for the outermost.
         for predicate in sorted(predicates, key=lambda p: ((p.clause or sentence).start, -(p.clause or p).end)):
             for argument, name in _missing(predicate, sentence, names, threshold):
-                is_stated = re.search(re.escape(name) + f"[はも{PARTICLES[argument.case]}]", text)
-                if not is_stated and name not in written:
-                    written.add(name)
+                is_new = name not in met
+                met.add(name)
+                if is_new and not re.search(re.escape(name) + "[はもがをに]", text):
                     offset = _place(document.text, sentence, predicates, predicate, argument)
                     insertions.append(Insertion(offset, name + PARTICLES[argument.case], predicate, argument))
     return sorted(insertions, key=lambda insertion: insertion.offset)

@@ -1,10 +1,11 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
-from helpers import facts
+from helpers import CHECKOUT, facts
 
 import zp_hf
 from zp_hf.cli import main
@@ -56,6 +57,12 @@ def test_the_command_runs_an_export_without_torch(exported_analyzer):
     )
     document, has_torch = done.stdout.splitlines()
     assert (json.loads(document)["text"], has_torch) == ("食べた。", b"False")
+
+
+def test_an_export_is_int8_and_names_no_local_path(exported_analyzer):
+    assert b"MatMulInteger" in (exported_analyzer / "read.onnx").read_bytes()
+    for path in exported_analyzer.iterdir():
+        assert not any(os.fsencode(place) in path.read_bytes() for place in (CHECKOUT, exported_analyzer.parents[1]))
 
 
 def test_an_export_overwrites_nothing(trained_analyzer, exported_analyzer):

@@ -92,22 +92,43 @@ def test_analyzer_version_1(tmp_path):
 
 
 def test_analyzer_version_2(tmp_path):
-    config = {"model_type": "zp_hf_analyzer", "format_version": 2, "query_size": 5, "pointer_size": 2, "argument_size": 3}
+    config = {
+        "model_type": "zp_hf_analyzer",
+        "format_version": 2,
+        "query_size": 5,
+        "pointer_size": 2,
+        "argument_size": 3,
+    }
     shapes = analyzer_shapes() | {"arguments.choices.weight": (4, 3)}
     sizes = {"phrase": (4, 3), "query": (5, 12), "choice": (5, 16), "distance": (5, 272), "evidence": (23, 5)}
-    sizes |= {"omitted": (5, 4), "phrase_start.query": (3, 64), "phrase_start.key": (3, 64), "phrase_start.distance": (3, 32)}
+    sizes |= {
+        "omitted": (5, 4),
+        "phrase_start.query": (3, 64),
+        "phrase_start.key": (3, 64),
+        "phrase_start.distance": (3, 32),
+    }
     for name, size in sizes.items():
         shapes |= linear(f"arguments.{name}", *size)
     (predicate,) = stored(tmp_path, config, shapes)("すぐすぐ食べた。すぐ食べた。", predicates=[(10, 12)]).predicates
-    assert [(z.type, z.role) for z in predicate.zero_pronouns] == V2_PRONOUNS
-    assert [(a.case, a.omitted, a.start, a.end, a.exophor, round(a.score, 3)) for a in predicate.arguments] == V2_ARGUMENTS
+    assert [(z.type, z.role) for z in predicate.zero_pronouns] == [
+        ("hearer", "OBJ"),
+        ("etc", "OBJ"),
+        ("speaker", "Other"),
+    ]
+    assert [(a.case, a.omitted, a.start, a.end, a.exophor, round(a.score, 3)) for a in predicate.arguments] == [
+        ("ガ", True, None, None, "unspecified", 0.997),
+        ("ヲ", True, 0, 2, None, 0.999),
+        ("ニ", False, 11, 13, None, 1.0),
+    ]
 
 
 def test_reader_version_2(tmp_path):
     config = {"model_type": "zp_hf_qa", "format_version": 2, "reading": True, "always_answer": True}
     config |= {"detection_only": True, "mark_predicate": False}
-    reply = stored(tmp_path, config, {"predicate_marker": (4,)} | linear("qa_outputs", 4, 2)).ask("すぐ食べた。", "すぐ")
-    assert (reply.start, reply.end, round(reply.score, 3)) == V2_REPLY
+    reply = stored(tmp_path, config, {"predicate_marker": (4,)} | linear("qa_outputs", 4, 2)).ask(
+        "すぐ食べた。", "すぐ"
+    )
+    assert (reply.start, reply.end, round(reply.score, 3)) == (5, 6, 0.056)
 
 
 def test_export_version_1(tmp_path):
@@ -116,7 +137,10 @@ def test_export_version_1(tmp_path):
     arguments = [1, 0, 0.75, 0.25, 0.5, 4 + 1, 0, 0.5, 0.25, 0.25, *[3, 0, 0.25, 0.5, 0.5] * 2]
     row = [2, 3, 9, 2, 0, 0, 0, 0.5, 0, 0, 0, *clause, *arguments]
     graphs = {
-        "read": (["input_ids", "attention_mask", "char_tokens", "char_ids", "char_places"], [[[[0]]], [[[1, 0, 0]] * 6]]),
+        "read": (
+            ["input_ids", "attention_mask", "char_tokens", "char_ids", "char_places"],
+            [[[[0]]], [[[1, 0, 0]] * 6]],
+        ),
         "answer": (["char_sentences", "predicates"], [[[row]]]),
     }
     for name, (inputs, outputs) in graphs.items():
@@ -124,10 +148,20 @@ def test_export_version_1(tmp_path):
         nodes = [helper.make_node("Constant", [], [value.name], value=value) for value in values]
         ends = [helper.make_tensor_value_info(value.name, TensorProto.FLOAT, None) for value in values]
         starts = [helper.make_tensor_value_info(wanted, TensorProto.INT64, None) for wanted in inputs]
-        model = helper.make_model_gen_version(helper.make_graph(nodes, name, starts, ends), opset_imports=[helper.make_opsetid("", 18)])
+        model = helper.make_model_gen_version(
+            helper.make_graph(nodes, name, starts, ends), opset_imports=[helper.make_opsetid("", 18)]
+        )
         (tmp_path / f"{name}.onnx").write_bytes(model.SerializeToString())
-    BertTokenizer({token: n for n, token in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"])}).save_pretrained(tmp_path)
-    config = {"encoder_config": {}, "id2label": {}, "word_segmenter": "none", "max_seq_length": 384, "null_threshold": 0}
+    BertTokenizer({token: n for n, token in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"])}).save_pretrained(
+        tmp_path
+    )
+    config = {
+        "encoder_config": {},
+        "id2label": {},
+        "word_segmenter": "none",
+        "max_seq_length": 384,
+        "null_threshold": 0,
+    }
     config |= {"context_length": 192, "overlap": 40, "argument_size": 256, "trained_layers": None}
     tokenizer = {"unk_token_id": 1, "pad_token_id": 0, "all_special_ids": [0, 1, 2, 3, 4], "model_input_names": []}
     manifest = {"format": "zp_hf export", "version": 1, "graphs": [*graphs], "config": config, "tokenizer": tokenizer}
@@ -140,7 +174,15 @@ def test_export_version_1(tmp_path):
             "clause": {"start": 0, "end": 6},
             "zero_pronouns": [{"type": "speaker", "role": "SBJ", "score": 0.5}],
             "arguments": [
-                {"case": "ガ", "omitted": True, "start": None, "end": None, "text": None, "exophor": "author", "score": 0.75},
+                {
+                    "case": "ガ",
+                    "omitted": True,
+                    "start": None,
+                    "end": None,
+                    "text": None,
+                    "exophor": "author",
+                    "score": 0.75,
+                },
                 {"case": "ヲ", "omitted": False, "start": 0, "end": 2, "text": "パン", "exophor": None, "score": 0.5},
             ],
         }

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.inputs import TextReader, list_files
+from zp_hf.inference.inputs import STANDARD_INPUT, TextReader, list_files
 from zp_hf.inference.loading import load_annotator
 from zp_hf.inference.texts import analyze_texts
 
@@ -38,7 +38,7 @@ def analyze_inputs(args: Namespace, faults: Faults, needs_arguments: bool) -> It
         raise ZpError(f"{args.model} answers only for given predicates, in Python. Use an analyser that finds them.")
     if needs_arguments and not codec.knows("arguments"):
         raise ZpError(f"{args.model} resolves no arguments. Use an analyser that was trained with --source @kwdlc too.")
-    return analyze_texts(annotator, reader.read(files))
+    return analyze_texts(annotator, reader.read(files), at_once=STANDARD_INPUT in files and sys.stdin.isatty())
 
 
 def _note(message: str) -> None:

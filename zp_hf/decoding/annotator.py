@@ -1,6 +1,7 @@
 """Run a model of either architecture, from torch or from an export, over Documents."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -14,11 +15,12 @@ CPU_BATCH_TOKENS = 1024
 
 @dataclass(frozen=True)
 class Annotator:
-    """`run` takes a batch from the codec, and gives the reduced output of each window."""
+    """`run` takes a batch from the codec, and gives each window's reduced output. `workers` threads call it."""
 
     codec: Codec[Any]
     run: Callable[[Batch], list[Any]]
     batch_tokens: int = CPU_BATCH_TOKENS
+    workers: int = 1
 
     def __call__(self, documents: Sequence[Document], given: bool) -> list[Document]:
         """Answer for the documents' own predicates if they are `given`, or else find them."""
@@ -31,8 +33,12 @@ class Annotator:
 
     def reduced(self, windows: Sequence[Any], given: bool = True) -> list[Any]:
         """Run the windows in batches of like length, and give the outputs in the windows' order."""
-        outputs: dict[int, Any] = {}
-        for batch in within_budget([len(window) for window in windows], self.batch_tokens):
-            inputs = self.codec.collate([windows[index] for index in batch], given, targets=False)
-            outputs.update(zip(batch, self.run(inputs), strict=True))
+
+        def run(batch: list[int]) -> list[Any]:
+            return self.run(self.codec.collate([windows[index] for index in batch], given, targets=False))
+
+        batches = list(within_budget([len(window) for window in windows], self.batch_tokens))[::-1]
+        with ThreadPoolExecutor(self.workers) as pool:
+            results = (pool.map if min(self.workers, len(batches)) > 1 else map)(run, batches)
+            outputs = dict(zip(chain(*batches), chain(*results), strict=True))
         return [outputs[index] for index in range(len(windows))]

@@ -1,8 +1,11 @@
-"""Write a trained model as int8 graphs for ONNX Runtime."""
+"""Write a trained model as graphs for ONNX Runtime."""
 
 import json
+import logging
 import shutil
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +13,17 @@ import torch
 from torch import nn
 from transformers import PreTrainedTokenizerBase
 
-from zp_hf.document import Document, Predicate
+from zp_hf.corpora.catalog import SAMPLE
+from zp_hf.corpora.corpus import load_documents
 from zp_hf.errors import ZpError, import_extra
 from zp_hf.folders import new_folder
 from zp_hf.inference.exported import FORMAT, MANIFEST, BareTokenizer
+from zp_hf.inference.quantization import prepare_for_int8, quantize
 from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel, ZeroPronounTagger
 from zp_hf.models.bidaf import BidafModel
 from zp_hf.models.loading import load_trained
-from zp_hf.sentences import split_sentences
 
-_EXAMPLES = ("姉がパンを買って、すぐに一人で食べた。", "雨が降ったので帰った。")
+Tensors = dict[str, torch.Tensor]
 
 
 def export(name: str, folder: Path, int8: bool = True) -> None:
@@ -31,16 +35,15 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         if isinstance(model, ZeroPronounTagger) or isinstance(model.backbone, BidafModel):
             raise ZpError(f"{name} is one of the papers' baselines, which have no export. Use it as it is.")
         model.eval().float().backbone.set_attn_implementation("eager")
-        if int8 and type(table := model.get_input_embeddings()) is nn.Embedding:
-            model.set_input_embeddings(_Int8Rows(table))
-        graphs = _graphs(model, tokenizer)
-        for graph, (function, inputs) in graphs.items():
-            path = draft.with_name(f"{graph}.onnx")
-            _trace(_Graph(model, function, list(inputs)), inputs, path)
-            if int8 and graph == "read":  # the heads are small, and near scores must not round to ties
-                _quantize(path, draft / path.name)
-            else:
-                shutil.move(path, draft)
+        batch = _example(model, tokenizer)
+        if int8:
+            prepare_for_int8(model, batch)
+        graphs = _graphs(model, batch)
+        with _quiet():
+            for graph, (function, inputs) in graphs.items():
+                _trace(_Graph(model, function, list(inputs)), inputs, draft / f"{graph}.onnx")
+            if int8:
+                quantize(draft / "read.onnx")
         tokenizer.save_pretrained(draft)
         facts = {fact: getattr(tokenizer, fact) for fact in BareTokenizer.FACTS} if tokenizer.is_fast else None
         config = model.config.to_dict() | {"_name_or_path": ""}
@@ -48,19 +51,6 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
         if (card := Path(name, "README.md")).is_file():  # it states the data's terms
             shutil.copy(card, draft)
-
-
-class _Int8Rows(nn.Module):
-    """A token embedding with a scale for each row. One scale for the whole table would blur the rare tokens."""
-
-    def __init__(self, table: nn.Embedding) -> None:
-        super().__init__()
-        scales = table.weight.detach().abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
-        self.scales = nn.Buffer(scales)
-        self.rows = nn.Buffer(table.weight.detach().div(scales).round_().to(torch.int8))
-
-    def forward(self, input_ids: torch.Tensor) -> torch.Tensor:
-        return nn.functional.embedding(input_ids, self.rows).float() * nn.functional.embedding(input_ids, self.scales)
 
 
 class _Graph(nn.Module):
@@ -72,41 +62,50 @@ class _Graph(nn.Module):
         return self.function(self.model, **dict(zip(self.names, inputs, strict=True)))
 
 
-def _graphs(
-    model: ZeroPronounModel, tokenizer: PreTrainedTokenizerBase
-) -> dict[str, tuple[Callable[..., Any], dict[str, torch.Tensor]]]:
-    """Give each graph's function and example inputs. The analyser has two, with its predicates found between them."""
+def _example(model: ZeroPronounModel, tokenizer: PreTrainedTokenizerBase) -> Tensors:
     codec = model.codec(tokenizer)
-    marked = [(3, 5), (6, 8), (8, 10)]
-    documents = [Document(None, t, split_sentences(t), [Predicate(s, e, t[s:e]) for s, e in marked]) for t in _EXAMPLES]
-    windows = [own[0] for own in codec.windows(documents, given=True)]
-    batch = {name: torch.from_numpy(array) for name, array in codec.collate(windows, targets=False).items()}
+    windows = [window for own in codec.windows(load_documents("train", "paper", SAMPLE), given=True) for window in own]
+    arrays = codec.collate(windows[:: -(-len(windows) // 16)], targets=False)
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+
+def _graphs(model: ZeroPronounModel, batch: Tensors) -> dict[str, tuple[Callable[..., Any], Tensors]]:
+    """Give each graph's function and example inputs. The analyser has two, with its predicates found between them."""
     if not isinstance(model, ZeroPronounAnalyzer):
         return {"read": (lambda model, **inputs: model.reduce(model(**inputs)), batch)}
-    predicates = batch.pop("predicates")
+    text = {name: tensor for name, tensor in batch.items() if name != "predicates"}
     with torch.no_grad():
-        states, _ = model.read(**batch)
+        states, _ = model.read(**text)
+    predicates = batch["predicates"].repeat(1, 2, 1)  # an axis of length 1 would be fixed in the graph
     inputs = {"states": states, "char_sentences": batch["char_sentences"], "predicates": predicates}
     return {
-        "read": (ZeroPronounAnalyzer.read, batch),
+        "read": (ZeroPronounAnalyzer.read, text),
         "answer": (lambda model, **inputs: model.reduce(model.answer(**inputs)), inputs),
     }
 
 
 def _trace(graph: _Graph, inputs: Mapping[str, torch.Tensor], path: Path) -> None:
+    from onnx_ir.passes.common import ClearMetadataAndDocStringPass
+
     free = torch.export.Dim.DYNAMIC
-    torch.onnx.export(
+    program: Any = torch.onnx.export(
         graph.eval(),
         (list(inputs.values()),),
-        path,
         input_names=list(inputs),
         dynamic_shapes=([{0: free, 1: free} for _ in inputs],),
-        external_data=False,
         verbose=False,
     )
+    ClearMetadataAndDocStringPass()(program.model)  # it holds stack traces, with this machine's paths
+    program.save(path)
 
 
-def _quantize(source: Path, target: Path) -> None:
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    quantize_dynamic(source, target, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8)
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The exporter and the quantizer warn of their own internals, which a user can do nothing about."""
+    level = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(level)

@@ -9,6 +9,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from zp_hf.cores import usable_cores
 from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.decoding.annotator import Annotator
 from zp_hf.decoding.predicates import find_predicates
@@ -19,7 +20,7 @@ from zp_hf.errors import ZpError, import_extra
 
 MANIFEST = "export.json"
 FORMAT = {"format": "zp_hf export", "version": 1}
-_BATCH_TOKENS = 384
+_BATCH_TOKENS = 256
 
 
 def find_export(name: str) -> Path | None:
@@ -41,7 +42,6 @@ class ExportedModel:
     """The graphs, settings and tokenizer that `zp-hf export` wrote to a folder."""
 
     def __init__(self, folder: Path) -> None:
-        runtime = import_extra("onnxruntime", "onnx")
         self.folder = folder
         try:
             manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
@@ -51,9 +51,7 @@ class ExportedModel:
                 )
             self.config: Any = _config(manifest["config"])
             with ThreadPoolExecutor() as pool:
-                loading = {
-                    name: pool.submit(runtime.InferenceSession, folder / f"{name}.onnx") for name in manifest["graphs"]
-                }
+                loading = {name: pool.submit(_session, folder / f"{name}.onnx") for name in manifest["graphs"]}
                 self.tokenizer: Any = _load_tokenizer(folder, manifest["tokenizer"])
                 self._sessions = {name: session.result() for name, session in loading.items()}
         except ZpError:
@@ -64,9 +62,9 @@ class ExportedModel:
     def annotator(self, tokenizer: Any) -> Annotator:
         """Give what runs this model over Documents."""
         if "answer" in self._sessions:
-            return Annotator(AnalyzerCodec(tokenizer, self.config), self._analyze, _BATCH_TOKENS)
+            return Annotator(AnalyzerCodec(tokenizer, self.config), self._analyze, _BATCH_TOKENS, usable_cores())
         codec = (ReadingCodec if self.config.reading else QACodec)(tokenizer, self.config)
-        return Annotator(codec, lambda batch: self._run("read", batch)[0].tolist(), _BATCH_TOKENS)
+        return Annotator(codec, lambda batch: self._run("read", batch)[0].tolist(), _BATCH_TOKENS, usable_cores())
 
     def _analyze(self, batch: Batch) -> list[Any]:
         states, tag_logits = self._run("read", batch)
@@ -78,6 +76,16 @@ class ExportedModel:
     def _run(self, graph: str, batch: Batch) -> list[Any]:
         session = self._sessions[graph]
         return session.run(None, {wanted.name: batch[wanted.name] for wanted in session.get_inputs()})
+
+
+def _session(path: Path) -> Any:
+    runtime = import_extra("onnxruntime", "onnx")
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = 1  # a batch on each core keeps them busier than one batch on all
+    # That fused kernel is several times slower on a CPU than the two that it replaces.
+    return runtime.InferenceSession(
+        path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def _config(fields: Mapping[str, Any]) -> SimpleNamespace:

@@ -42,12 +42,10 @@ class TextReader:
         for name in names:
             place = "standard input" if name == STANDARD_INPUT else name.encode(errors="backslashreplace").decode()
             try:
-                source = sys.stdin.buffer if name == STANDARD_INPUT else None
-                with nullcontext(source) if source else Path(name).open("rb") as raw:
-                    buffered = io.BufferedReader(raw, _HEAD_BYTES) if source is None else raw  # type: ignore[type-var]
-                    yield from self._read_stream(
-                        buffered, place, self.layout or _SUFFIXES.get(Path(name).suffix.lower(), "text")
-                    )
+                layout = self.layout or _SUFFIXES.get(Path(name).suffix.lower(), "text")
+                is_file = name != STANDARD_INPUT
+                with Path(name).open("rb", _HEAD_BYTES) if is_file else nullcontext(sys.stdin.buffer) as raw:
+                    yield from self._read_stream(raw, place, layout)
             except (OSError, UnicodeError) as error:
                 self.report(f"{place}: cannot read it ({error}). Check the file, and --encoding.")
             except ZpError as error:

@@ -34,15 +34,18 @@ class _Prepared:
     spelt: Document
 
 
-def analyze_texts(annotator: Annotator, requests: Iterable[Request]) -> Iterator[Document]:
-    """Yield a Document for each request. Either all requests have predicates or none has."""
+def analyze_texts(annotator: Annotator, requests: Iterable[Request], at_once: bool = False) -> Iterator[Document]:
+    """Yield a Document for each request. Either all requests have predicates or none has.
+
+    With `at_once`, none waits for later ones to share its batch.
+    """
     group: list[_Prepared] = []
     size, limit, given = 0, _FIRST_GROUP, False
     try:
         for request in requests:
             group.append(_prepare(request))
             size, given = size + len(request.text) + 1, request.predicates is not None
-            if size >= limit:
+            if size >= limit or at_once:
                 ready, group, size, limit = group, [], 0, min(8 * limit, _LARGEST_GROUP)
                 yield from _analyze(annotator, ready, given)
     except ZpError:  # a bad text does not take with it the results of those before

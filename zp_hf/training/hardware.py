@@ -11,6 +11,8 @@ import torch
 from accelerate.utils import parse_flag_from_env
 from transformers import PreTrainedModel
 
+from zp_hf.cores import usable_cores
+
 
 def on_cpu() -> bool:
     """Whether there is no accelerator, or accelerate was told not to use it."""
@@ -42,11 +44,9 @@ def set_cpu_threads(threads: int | None) -> None:
     """Use this many threads, or else undo the limit of one that `accelerate launch` puts on a lone CPU process."""
     launched = "ACCELERATE_MIXED_PRECISION" in os.environ
     if threads is None and launched and torch.get_num_threads() == 1 and "WORLD_SIZE" not in os.environ:
-        process = psutil.Process()
-        launcher = process.parent()
+        launcher = psutil.Process().parent()
         if launcher is not None and "OMP_NUM_THREADS" not in launcher.environ():  # otherwise the limit is the user's
-            allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
-            threads = min(psutil.cpu_count(logical=False) or 1, allowed or 1)
+            threads = usable_cores()
     if threads:
         torch.set_num_threads(threads)
 

@@ -86,8 +86,9 @@ def train(
     if data.first_stage:
         first = copy.copy(args)
         first.output_dir, first.push_to_hub = str(folder / run_folder.FIRST_STAGE), False
+        is_firsts = run_folder.FIRST_STAGE in Path(args.resume_from_checkpoint or "").parts
+        (args if is_firsts else first).resume_from_checkpoint = None
         if not Path(first.output_dir, run_folder.RESULTS_FILE).exists():
-            args.resume_from_checkpoint = None  # it is the first stage's
             _stage(recipe, model_args, data.first_stage, first)
         model_args = replace(model_args, model_name_or_path=first.output_dir, encoder_layers=0)
     trainer = _stage(recipe, model_args, data, args)
