@@ -197,6 +197,10 @@ class Document:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Read the JSON form, and check every span against the text."""
+        if not isinstance(data, Mapping):
+            raise ZpError(
+                f"a Document's JSON form is an object, not a {type(data).__name__}. Give what to_dict() does."
+            )
         try:
             if data.get("version", FORMAT_VERSION) > FORMAT_VERSION:
                 raise ZpError(f"it has format version {data['version']}, from a newer zp_hf. Upgrade zp_hf.")
@@ -208,7 +212,7 @@ class Document:
                 bool(data.get("partial")),
             )
             document.check()
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
             cause = f"the field {error} is missing" if isinstance(error, KeyError) else error
             remedy = "" if isinstance(error, ZpError) else ". Correct the field."
             raise ZpError(f"document {data.get('id')!r}: {cause}{remedy}") from None
@@ -227,7 +231,7 @@ class Document:
                 raise ZpError(f"the predicate at {second.start}:{second.end} is out of order. Sort the predicates.")
         starts = [sentence.start for sentence in self.sentences]
         for predicate in self.predicates:
-            self._check_span("predicate", predicate.start, predicate.end, predicate.text)
+            self._check_span("predicate", predicate.start, predicate.end, str(predicate.text))
             index = bisect_right(starts, predicate.start) - 1
             if index < 0 or predicate.end > self.sentences[index].end:
                 raise ZpError(f"the predicate at {predicate.start}:{predicate.end} is in no one sentence. Correct it.")
@@ -238,8 +242,18 @@ class Document:
                         f"the clause at {clause.start}:{clause.end} must hold its predicate and lie in its sentence."
                     )
             for argument in predicate.arguments or []:
-                if argument.exophor is None:
-                    self._check_span("argument", argument.start, argument.end, argument.text)
+                self._check_argument(predicate, argument)
+
+    def _check_argument(self, predicate: Predicate, argument: Argument) -> None:
+        place = f"the {argument.case} of the predicate at {predicate.start}:{predicate.end}"
+        if not isinstance(argument.omitted, bool) or not isinstance(argument.score, float | int | None):
+            raise ZpError(f"{place} needs true or false as `omitted`, and a number or null as `score`. Correct it.")
+        if predicate.known_cases is not None and argument.case not in predicate.known_cases:
+            raise ZpError(f"{place} is none of its known_cases. Add the case there.")
+        if argument.exophor is None:
+            self._check_span("argument", argument.start, argument.end, argument.text)
+        elif (argument.start, argument.end) != (None, None):
+            raise ZpError(f"{place} is both a span and an exophor. Make one of them null.")
 
     def _check_span(self, name: str, start: int | None, end: int | None, text: str | None = None) -> None:
         if not (isinstance(start, int) and isinstance(end, int)):

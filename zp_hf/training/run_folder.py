@@ -12,7 +12,7 @@ RESULTS_FILE = "results.json"
 """Written last, so it marks a finished run."""
 # The Trainer does not push names that start with an underscore.
 FIRST_STAGE = "_first_stage"
-NEW_ENCODER = "_untrained_bidaf"
+NEW_ENCODER = "_BiDAF"
 _SETTINGS_FILE = "_run.json"
 
 
