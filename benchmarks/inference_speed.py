@@ -78,7 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("export")
-    parser.add_argument("--passages", type=int, default=12)
+    parser.add_argument("--passages", type=int, default=24)
     args = parser.parse_args()
     passages = random.Random(0).sample(zp_hf.load_documents("test"), args.passages)
     by_passage = [[passage.text_of(sentence) for sentence in passage.sentences] for passage in passages]
@@ -96,6 +96,7 @@ def main() -> None:
         name: statistics.median(seconds(lambda analyze=analyze: analyze(SHORT)) for _ in range(30))  # type: ignore[misc]
         for name, analyze in (("trained model", trained), ("int8 export", exported))
     }
+    exported([document.text for document in zp_hf.load_documents("validation")[:4]])  # its memory grows at first
     speeds = {name: len(sentences) / seconds(work) for name, work in systems.items()}
     rows = [[name, f"{speed:.0f}", f"{speed / speeds['stock QA model']:.1f}"] for name, speed in speeds.items()]
     print(f"{len(sentences):,} sentences\n\n{format_table(['', 'sentences/s', 'ratio'], rows)}\n")

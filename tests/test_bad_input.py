@@ -77,3 +77,10 @@ def test_an_argument_that_could_mean_two_things_is_refused(change, message):
     data["predicates"][0]["arguments"][0] |= change
     with pytest.raises(ZpError, match=message):
         Document.from_dict(data)
+
+
+def test_bytes_that_fit_no_encoding_are_never_replaced_silently():
+    for cut in range(1, 12):
+        data = "これは本です。".encode()
+        with suppress(ZpError):
+            assert "\ufffd" not in SourceFile(PurePosixPath("a"), "a", data[:cut] + b"\x81" + data[cut:]).text()

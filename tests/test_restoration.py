@@ -63,6 +63,7 @@ def test_the_user_or_else_the_text_names_the_author_and_the_reader(before, optio
         ("誰でもだ。作れる。", ("作れる", "作れる。", "pro-SBJ", {"ガ": "unspecified"})),
         ("姉だ。彼女は座って読んだ。", ("座っ", "座って", "none", {"ガ": "姉"})),
         ("姉は来たが、帰った。", ("帰っ", "帰った。", "pro-SBJ", {"ガ": "姉"})),
+        ("送っていただいた。", ("いただい", "送っていただいた。", "speaker-SBJ", {"ガ": "author"})),
         ("私は来たが、帰った。", ("帰っ", "帰った。", "speaker-SBJ", {"ガ": "author"})),
     ],
 )

@@ -1,5 +1,6 @@
 """The error that users can fix, and how programs report it."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,18 @@ def exit_on_error() -> Iterator[None]:
         yield
     except (ZpError, OSError) as error:
         sys.exit(f"error: {' '.join(str(error).split())}")
+
+
+@contextmanager
+def quiet(logger_name: str) -> Iterator[None]:
+    """Hold back a library's warnings within this block."""
+    logger = logging.getLogger(logger_name)
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

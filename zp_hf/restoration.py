@@ -10,11 +10,13 @@ from zp_hf.document import Argument, Case, Document, Exophor, Predicate, Span
 from zp_hf.errors import ZpError
 from zp_hf.labels import PronounType, Role
 
-THRESHOLD = 0.7
+THRESHOLD = 0.9
 """The least score of an argument that is written back. `benchmarks/restoration_threshold.py` chooses it."""
 PARTICLES = {Case.NOMINATIVE: "が", Case.ACCUSATIVE: "を", Case.DATIVE: "に"}
 
 _REFERRING = {PronounType.PRO, PronounType.SPEAKER, PronounType.HEARER}
+# The treebanks make a predicate of いただく in 送っていただく, but a reader hears one verb.
+_AUXILIARY = re.compile("(?<=[てで])(?:いただ|頂|くださ|下さ|くれ|もら|貰)")
 _QUOTATION = re.compile("「[^「」]*」|『[^『』]*』")
 _SELF_NAMES = {
     Exophor.AUTHOR: ("私", "私|わたし|わたくし|あたし|僕|ぼく|俺|おれ|我々|われわれ|弊社|当社|当店|筆者"),
@@ -54,6 +56,8 @@ def find_insertions(document: Document, threshold: float, author: str | None, re
         text, met = document.text_of(sentence), set()
         # A subject that nested clauses share is written once, for the outermost.
         for predicate in sorted(predicates, key=lambda p: ((p.clause or sentence).start, -(p.clause or p).end)):
+            if _AUXILIARY.match(document.text, predicate.start):
+                continue
             for argument, name in _missing(predicate, sentence, names, threshold):
                 is_new = name not in met
                 met.add(name)
@@ -70,20 +74,17 @@ def insert(text: str, insertions: Sequence[Insertion]) -> str:
     return "".join(text[start:end] + words for start, end, words in zip(edges, edges[1:], added, strict=False))
 
 
-def restorable(arguments: Sequence[Argument], sentence: Span) -> bool:
-    """Whether a case's arguments name something definite that the sentence leaves out."""
-    return (
-        any(argument.exophor != Exophor.UNSPECIFIED for argument in arguments)
-        and arguments[0].case in PARTICLES
-        and all(a.omitted and (a.end is None or a.end <= sentence.start) for a in arguments)
-    )
+def restorable(argument: Argument, sentence: Span) -> bool:
+    """Whether an argument is something definite that the sentence leaves out."""
+    is_outside = argument.exophor != Exophor.UNSPECIFIED if argument.end is None else argument.end <= sentence.start
+    return argument.omitted and argument.case in PARTICLES and is_outside
 
 
 def _missing(
     predicate: Predicate, sentence: Span, names: Mapping[Exophor, str], threshold: float
 ) -> Iterator[tuple[Argument, str]]:
     for case, arguments in predicate.by_case().items():
-        if restorable(arguments, sentence) and _has_gap(predicate, case):
+        if arguments and restorable(arguments[0], sentence) and _has_gap(predicate, case):
             argument = arguments[0]
             name = names.get(argument.exophor) if argument.exophor else argument.text
             if name and name.strip() and (argument.score is None or argument.score >= threshold):

@@ -1,8 +1,6 @@
 """Read corpora in KNP format, such as KWDLC, into Documents with arguments."""
 
-import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -16,7 +14,7 @@ from zp_hf.corpora.knp_phrases import extent, find_noun_phrase, find_predicate
 from zp_hf.corpora.sources import SourceFile
 from zp_hf.corpora.splits import SPLITS, split_named_in, split_of
 from zp_hf.document import Argument, Case, Document, Exophor, Predicate, Sentence, Span
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, quiet
 
 EXOPHORS = {
     ExophoraReferentType.WRITER: Exophor.AUTHOR,
@@ -112,7 +110,7 @@ class KnpSource:
     def parse(self) -> KnpText:
         """rhoknp keeps entities in one table for all documents. So use the result before parsing another."""
         try:
-            with _quiet():
+            with quiet("rhoknp"):  # it warns a thousand times, of annotations that are not used here
                 parsed = KnpText(rhoknp.Document.from_knp(self.text))
                 parsed.predicates  # noqa: B018 (read the entities now)
         except (ValueError, AssertionError, AttributeError, IndexError, KeyError) as error:
@@ -153,15 +151,3 @@ def _documents(file: SourceFile) -> Iterator[KnpSource]:
             raise ZpError(f"{file.place}: it does not open with a `# S-ID:` line. Give a file in KNP format.")
         lines.append(line)
     return (KnpSource(id_, file.place, "\n".join(lines)) for id_, lines in documents.items())
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """rhoknp warns a thousand times about the public corpora, of annotations that are not used here."""
-    logger = logging.getLogger("rhoknp")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)

@@ -16,7 +16,7 @@ from typing import IO
 
 from bs4.dammit import UnicodeDammit
 
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, quiet
 
 MAX_SOURCE_BYTES = 2**30
 # Tried in this order, after any byte order mark. Statistical detectors take short EUC-JP files for CP932.
@@ -38,10 +38,10 @@ class SourceFile:
 
     def text(self) -> str:
         """Decode the file, without its byte order mark."""
-        decoded = UnicodeDammit(self.data, user_encodings=_ENCODINGS)
-        if self.data and decoded.original_encoding not in (*_ENCODINGS, "utf-16le", "utf-16be"):
+        text, encoding = _decode(self.data)
+        if self.data and encoding not in (*_ENCODINGS, "utf-16le", "utf-16be"):
             raise ZpError(f"{self.place}: this is not UTF-8, UTF-16, Shift_JIS or EUC-JP text. Save it as UTF-8.")
-        return decoded.unicode_markup or ""
+        return text
 
 
 def encoding_of(head: bytes) -> str | None:
@@ -50,8 +50,15 @@ def encoding_of(head: bytes) -> str | None:
         return "utf-16"
     sample = head.lstrip(bytes(range(0x80)))[:_SAMPLE_BYTES]
     cuts = range(4 if len(sample) == _SAMPLE_BYTES else 1)  # a full sample may end inside a character
-    found = {UnicodeDammit(sample[: len(sample) - cut], user_encodings=_ENCODINGS).original_encoding for cut in cuts}
+    found = {_decode(sample[: len(sample) - cut])[1] for cut in cuts}
     return next((encoding for encoding in _ENCODINGS if encoding in found or not sample), None)
+
+
+def _decode(data: bytes) -> tuple[str, str | None]:
+    """Give the text and its encoding, which is None if bytes had to be replaced."""
+    with quiet("bs4.dammit"):
+        decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    return decoded.unicode_markup or "", None if decoded.contains_replacement_characters else decoded.original_encoding
 
 
 def read_source(source: str | os.PathLike[str], wanted: Wanted) -> list[SourceFile]:

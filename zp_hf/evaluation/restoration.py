@@ -11,9 +11,9 @@ from zp_hf.restoration import restorable
 def score_restoration(
     gold: Sequence[Document], predicted: Sequence[Document], threshold: float | None = None
 ) -> dict[str, float]:
-    """An insertion is right if gold's predicate has a restorable argument in that case, and it names that entity.
+    """An insertion is right if gold's predicate has a restorable argument in that case, and it names a mention of it.
 
-    So one for an invented predicate, or for an entity that the sentence mentions anywhere, is wrong.
+    So one for an invented predicate, or where the annotated argument is in the same sentence, is wrong.
     """
     right = answered = total = 0
     for truth, guess in zip(gold, predicted, strict=True):
@@ -22,7 +22,7 @@ def score_restoration(
             for sentence, predicates in truth.by_sentence()
             for predicate in predicates
             for case, arguments in predicate.by_case().items()
-            if restorable(arguments, sentence)
+            if arguments and restorable(arguments[0], sentence)
         }
         paired = {found.start: predicate.start for predicate, found in pair_predicates(truth, guess) if found}
         for insertion in guess.insertions(threshold):
