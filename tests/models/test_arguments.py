@@ -61,7 +61,7 @@ def test_the_loss_sums_the_probability_of_all_right_mentions_and_skips_other_lay
     model, codec = load(encoder())
     for weight in model.arguments.parameters():
         torch.nn.init.zeros_(weight)
-    enter = replace(GOLD.predicates[2], known_cases=["ガ"])
+    enter = replace(GOLD.predicates[2], arguments=GOLD.predicates[2].arguments[:2], known_cases=["ガ"])
     document = replace(GOLD, predicates=[enter])
     output = model(**{k: torch.from_numpy(v) for k, v in codec.collate(codec.labelled_windows([document])).items()})
     # 4 choices and 16 + 12 characters, less the predicate's 2. 姉 can start in 1 place, and 彼女 in 2.

@@ -10,10 +10,11 @@ from accelerate.utils import gather_object
 from datasets import Dataset, Value, concatenate_datasets
 
 from zp_hf.errors import ZpError
+from zp_hf.inference.exported import find_export
 from zp_hf.inference.loading import load_annotator
 from zp_hf.inference.texts import Request, analyze_texts
 from zp_hf.jsonl import to_line
-from zp_hf.training.hardware import set_cpu_threads
+from zp_hf.training.hardware import on_cpu, set_cpu_threads
 
 
 def annotate_dataset(
@@ -28,7 +29,7 @@ def annotate_dataset(
     Each process analyses one run of rows on its own device, and writes it to an Arrow file in `folder`. That must be
     empty and seen by all of them. The result is read from those files, so memory does not grow with the dataset.
     """
-    state, folder = PartialState(), Path(folder)
+    state, folder = PartialState(cpu=on_cpu()), Path(folder)
     if column not in dataset.column_names or output_column in dataset.column_names:
         raise ZpError(f"the columns are {dataset.column_names}. Give one as `column`, and a new `output_column`.")
     if folder.exists() and any(folder.iterdir()):
@@ -36,7 +37,8 @@ def annotate_dataset(
     state.wait_for_everyone()
     folder.mkdir(parents=True, exist_ok=True)
     set_cpu_threads(None)
-    annotator = load_annotator(os.fspath(model), str(state.device))
+    name = os.fspath(model)
+    annotator = load_annotator(name, "cpu" if on_cpu() or find_export(name) else str(state.device))
     count = min(state.num_processes, len(dataset))
     parts = [folder / f"part-{index:05d}-of-{count:05d}.arrow" for index in range(count)]
     features = dataset.features.copy()
