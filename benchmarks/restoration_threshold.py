@@ -19,7 +19,7 @@ def main() -> None:
             f"{threshold:.2f}",
             *(f"{100 * value:.1f}" for value in score_restoration(gold, predicted, threshold).values()),
         ]
-        for threshold in (0.0, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+        for threshold in (0.0, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.92, 0.94, 0.96, 0.98)
     ]
     print(format_table(["threshold", "precision", "recall", "F1"], rows))
 

@@ -10,7 +10,7 @@ from zp_hf.document import Argument, Case, Document, Exophor, Predicate, Span
 from zp_hf.errors import ZpError
 from zp_hf.labels import PronounType, Role
 
-THRESHOLD = 0.9
+THRESHOLD = 0.92
 """The least score of an argument that is written back. `benchmarks/restoration_threshold.py` chooses it."""
 PARTICLES = {Case.NOMINATIVE: "が", Case.ACCUSATIVE: "を", Case.DATIVE: "に"}
 
