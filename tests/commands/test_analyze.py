@@ -42,7 +42,7 @@ def test_the_encoding_is_told_from_a_head_that_ends_inside_a_character(analyze, 
 
 def test_a_folder_gives_its_texts_in_order_and_jsonl_keeps_its_ids(analyze, tmp_path):
     (folder := tmp_path / "in" / "sub").mkdir(parents=True)
-    (folder / "b.JSONL").write_text('{"key": 7, "body": "見た。"}\n\n{"key": "x", "body": "来た。"}\n', "utf-8")
+    (folder / "b.JSONL").write_text('{"key": 7, "body": "見た。"}\r\r{"key": "x", "body": "来た。"}\n', "utf-8")
     (folder / "c.png").write_bytes(b"\x89PNG")
     (folder.parent / "a.txt").write_text("寝た。", "utf-8")
     output = analyze("in", "--field", "body", "--id_field", "key")

@@ -44,9 +44,9 @@ def test_questions_ask_about_every_case_that_is_not_direct():
         assert all(row["context"].startswith(*answer) for answer in zip(*row["answers"].values(), strict=True))
 
 
-@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("euc-jp", "\n"), ("cp932", "\r\n")])
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("euc-jp", "\r"), ("cp932", "\r\n")])
 def test_a_file_of_many_documents_follows_its_lists_in_any_encoding(tmp_path, encoding, line_end, caplog):
-    text = "".join(TEXT.replace("shop-", f"{name}-") for name in "abcd")
+    text = "".join(TEXT.replace("shop-", f"{name}-") for name in "abcd").replace("\n", " \n")
     (tmp_path / "all.KNP").write_text(text, encoding=encoding, newline=line_end)
     for name, ids in {"train": "a\nb\n", "dev": "c"}.items():
         (tmp_path / f"{name}.id").write_text(ids, encoding=encoding, newline=line_end)

@@ -1,5 +1,6 @@
 """Read corpora in KNP format, such as KWDLC, into Documents with arguments."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -144,7 +145,7 @@ def _documents(file: SourceFile) -> Iterator[KnpSource]:
     """A file may hold many documents, as the Kyoto Text Corpus's do. Their sentence IDs tell them apart."""
     documents: dict[str, list[str]] = {}
     lines: list[str] = []
-    for line in file.text().replace("\r\n", "\n").split("\n"):
+    for line in (line.rstrip(" \t") for line in re.split("[\r\n]", file.text())):
         if line.startswith("# S-ID:"):
             lines = documents.setdefault(extract_did_and_sid(line, _SENTENCE_IDS)[0] or file.path.stem, [])
         elif line.strip() and not documents:

@@ -55,7 +55,7 @@ class TextReader:
         if (encoding := self.encoding or encoding_of(raw.peek(_HEAD_BYTES))) is None:
             raise ZpError(f"{place}: it does not start as UTF-8, UTF-16, CP932 or EUC-JP text. Give its --encoding.")
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        stream = io.TextIOWrapper(raw, "utf-8-sig" if is_utf8 else encoding, "surrogateescape", newline="\n")
+        stream = io.TextIOWrapper(raw, "utf-8-sig" if is_utf8 else encoding, "surrogateescape", newline="")
         if layout == "text":
             yield Request(_checked(stream.read(MAX_TEXT_LENGTH + 1), place), place)
             return
