@@ -1,5 +1,6 @@
 import base64
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
@@ -10,6 +11,19 @@ DDQA_LIKE = CHECKOUT / "tests" / "data" / "ddqa-like.json"
 KNP = CHECKOUT / "tests" / "data" / "shopping.knp"
 FAST_FLAGS = ["--preset", "trial", "--learning_rate", "3e-3", "--head_learning_rate", "3e-3", "--bf16", "false",
               "--disable_tqdm", "true", "--use_cpu"]  # fmt: skip
+
+
+@contextmanager
+def no_file_over(size):
+    """Stands in for a full disk: the system itself refuses the write, inside whichever library makes it."""
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def tree(number, word="走っ", pronoun="*pro*"):

@@ -13,7 +13,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self
 
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, check_version
 from zp_hf.labels import PronounType, Role, ZeroPronoun
 
 if TYPE_CHECKING:
@@ -202,8 +202,7 @@ class Document:
                 f"a Document's JSON form is an object, not a {type(data).__name__}. Give what to_dict() does."
             )
         try:
-            if data.get("version", FORMAT_VERSION) > FORMAT_VERSION:
-                raise ZpError(f"it has format version {data['version']}, from a newer zp_hf. Upgrade zp_hf.")
+            check_version(data.get("version", 1), FORMAT_VERSION, "it")
             document = cls(
                 data.get("id"),
                 data["text"],

@@ -14,11 +14,19 @@ class ZpError(ValueError):
 
 @contextmanager
 def exit_on_error() -> Iterator[None]:
-    """End a program with one line and status 1, not a traceback, on an error that is no bug."""
+    """End a program with one line and status 1, not a traceback, on an error that is no bug. Ctrl-C gives 130."""
     try:
         yield
     except (ZpError, OSError) as error:
         sys.exit(f"error: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def check_version(version: int, newest: int, subject: str) -> None:
+    """Refuse stored data of a format version that this release does not know."""
+    if version > newest:
+        raise ZpError(f"{subject} has format version {version}, from a newer zp_hf. Upgrade zp_hf.")
 
 
 @contextmanager

@@ -81,13 +81,6 @@ def test_an_unusable_source_is_named_with_the_cause(tmp_path, name, data, messag
         read_treebank(tmp_path / name)
 
 
-def test_an_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_SOURCE_BYTES", 1000)
-    archive = shutil.make_archive(str(tmp_path / "packed"), "zip", DIALECTS.parent)
-    with pytest.raises(ZpError, match="more than 1,000 bytes"):
-        read_treebank(archive)
-
-
 def test_keyaki_has_its_known_counts(corpora):
     treebank = parse_treebank(KEYAKI.read(), "Keyaki")
     texts = [passage.text[s.start : s.end] for passage in treebank.passages for s in passage.sentences]

@@ -52,7 +52,8 @@ def test_gold_comes_back_from_a_model_that_is_sure_of_its_targets(encoder, kind,
 
     found = torch.from_numpy(find_predicates(sure("tags", 3).numpy(), batch["char_sentences"].numpy()))
     output = AnalyzerOutput(None, found, sure("start_positions"), sure("end_positions"), sure("labels", 6))
-    annotated = codec.annotate(replace(PASSAGE, predicates=[]), windows, model.reduce(output).tolist(), given=False)
+    outputs = list(map(codec.decode, windows, model.reduce(output).tolist()))
+    annotated = codec.annotate(replace(PASSAGE, predicates=[]), windows, outputs, given=False)
     assert facts(annotated) == facts(PASSAGE)
 
 

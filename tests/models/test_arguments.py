@@ -98,7 +98,7 @@ def test_each_source_teaches_only_its_layers_and_a_model_can_gain_the_others(enc
         (corpus / f"{name}.knp").write_text(KNP.read_text(encoding="utf-8").replace("shop-", f"{name}-"), "utf-8")
     layers, analyze = train(encoder(), str(corpus), "arguments")
     assert layers == [False, False, True]
-    with pytest.raises(zp_hf.ZpError, match="cannot find them"):
+    with pytest.raises(zp_hf.ZpError, match="only for given predicates"):
         analyze("すぐ食べた。")
     assert train(encoder(), "@sample", "trees")[0] == [True, True, False]
     assert train(str(tmp_path / "trees"), str(corpus), "both")[0] == [True, True, True]

@@ -28,9 +28,8 @@ def test_the_tagger_is_read_at_the_predicates_and_needs_each_tag_right(encoder):
     tags = codec.collate(windows)["labels"].clip(min=0)
 
     def labels():
-        return [
-            c.answer.label for c in codec.candidates(windows, [[(tag, 1.0) for tag in own] for own in tags.tolist()])
-        ]
+        outputs = list(map(codec.decode, windows, [[(tag, 1.0) for tag in own] for own in tags.tolist()]))
+        return [candidate.answer.label for candidate in codec.candidates(windows, outputs)]
 
     tags[0, 0] = 4  # 姉が焼いたパンを食べた。 has 焼い at 2
     assert labels() == LABELS

@@ -56,7 +56,7 @@ def test_a_broken_run_resumes_from_its_last_whole_checkpoint(run, monkeypatch, c
 
     with monkeypatch.context() as patch:
         patch.setattr(ZeroPronounTrainer, "_save_rng_state", fill_the_disk)
-        with pytest.raises(SystemExit, match="No space left"):
+        with pytest.raises(SystemExit, match="there is no room"):
             run()
     with pytest.raises(SystemExit, match="unfinished run with another alpha"):
         run("--alpha", "1")

@@ -4,8 +4,8 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from tqdm import tqdm
 
@@ -13,6 +13,7 @@ from zp_hf.commands.texts import Faults, analyze_inputs
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.inference.views import Restorer, as_jsonl, as_restored, as_text
+from zp_hf.writing import explained_write
 
 
 def run(args: Namespace) -> None:
@@ -24,14 +25,19 @@ def run(args: Namespace) -> None:
         raise ZpError(
             "--author, --reader and --threshold are for restoring. Pass --format restored or --with_restored."
         )
-    if args.output and args.output.exists():
-        raise ZpError(f"{args.output} already exists. Give --output a new file.")
+    for path in (args.output, _partial(args.output)) if args.output else ():
+        if path.exists():
+            raise ZpError(f"{path} already exists. Move it, or give --output a new file.")
     faults = Faults()
     documents = analyze_inputs(args, faults, needs_arguments=restores)
     shown = tqdm(
         documents, unit=" documents", delay=1, disable=None if args.output or not sys.stdout.isatty() else True
     )
-    _write(_render(shown, format, Restorer(args.threshold, args.author, args.reader), restores), args.output)
+    parts = _render(shown, format, Restorer(args.threshold, args.author, args.reader), restores)
+    if args.output:
+        _save(parts, args.output)
+    else:
+        _print(parts)
     faults.raise_if_any()
 
 
@@ -45,14 +51,30 @@ def _render(documents: Iterable[Document], format: str, restorer: Restorer, rest
     return as_restored(documents, restorer) if restores else as_text(documents)
 
 
-def _write(parts: Iterable[str], output: Path | None) -> None:
-    """Output is UTF-8 whatever the locale, with the text's own line ends."""
+def _partial(output: Path) -> Path:
+    return output.parent / f"{output.name}.partial"
+
+
+def _save(parts: Iterable[str], output: Path) -> None:
+    """A job that is broken off keeps its results so far, under a name that nothing takes for the whole."""
+    with explained_write(output), _partial(output).open("xb") as file:
+        _write(parts, file)
+    if output.exists():
+        raise ZpError(f"something else has made {output} meanwhile. Take the results from {_partial(output)}.")
+    _partial(output).rename(output)
+
+
+def _print(parts: Iterable[str]) -> None:
     try:
-        with output.open("xb") if output else nullcontext(sys.stdout.buffer) as stream:
-            for part in parts:
-                stream.write(part.encode())
-                if part.endswith("\n"):
-                    stream.flush()
-            stream.flush()
+        _write(parts, sys.stdout.buffer)
     except BrokenPipeError:  # as with `| head`; Python would complain again when it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _write(parts: Iterable[str], stream: BinaryIO) -> None:
+    """Output is UTF-8 whatever the locale, with the text's own line ends."""
+    for part in parts:
+        stream.write(part.encode())
+        if part.endswith("\n"):
+            stream.flush()
+    stream.flush()

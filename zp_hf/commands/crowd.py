@@ -14,7 +14,7 @@ from zp_hf.crowd.tasks import Kind, Task, read_tasks, write_tasks
 from zp_hf.crowd.votes import read_votes
 from zp_hf.document import Case
 from zp_hf.errors import ZpError
-from zp_hf.folders import new_folder
+from zp_hf.writing import new_folder
 
 
 def run(args: Namespace) -> None:

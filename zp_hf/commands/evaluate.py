@@ -6,8 +6,6 @@ from argparse import Namespace
 from typing import Any
 
 from zp_hf.corpora.corpus import Corpus
-from zp_hf.corpora.prepare import prepare
-from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.decoding.annotator import Annotator
 from zp_hf.decoding.reading import ReadingCodec
 from zp_hf.errors import ZpError
@@ -19,6 +17,7 @@ from zp_hf.evaluation.report import compare, error_report, format_comparison, fo
 from zp_hf.evaluation.tables import format_scores
 from zp_hf.evaluation.windows import evaluate_windows
 from zp_hf.inference.loading import load_annotator
+from zp_hf.writing import write_whole
 
 _TITLES = {
     "": "Given predicates",
@@ -65,7 +64,7 @@ def _score_corpus(args: Namespace, annotator: Annotator | None) -> dict[str, Any
     else:
         systems = [benchmark.with_given_predicates(annotator, args.save_predictions)]
     results: dict[str, Any] = dict(systems[0].scores)
-    if annotator and isinstance(annotator.codec, AnalyzerCodec) and annotator.codec.knows("predicates"):
+    if annotator and "predicates" in annotator.codec.layers:
         results |= {f"raw_text_{name}": value for name, value in benchmark.from_raw_text(annotator).items()}
     if args.report or args.html or len(systems) > 1:
         if not all(system.answers for system in systems):
@@ -74,11 +73,13 @@ def _score_corpus(args: Namespace, annotator: Annotator | None) -> dict[str, Any
         results |= {"report": error_report(outcomes[0])} if args.report else {}
         results |= {"comparison": compare(*outcomes)} if len(outcomes) > 1 else {}
         if args.html:
-            args.html.write_text(error_page(outcomes[0]), encoding="utf-8")
+            write_whole(args.html, error_page(outcomes[0]))
     return results
 
 
 def _score_questions(args: Namespace, annotator: Annotator | None) -> dict[str, float]:
+    from zp_hf.corpora.prepare import prepare  # importing `datasets` takes a second
+
     prepared = prepare(args.dataset or "pas_qa", args.source)
     rows = prepared.load(args.dataset_config or "default", args.split).to_list()
     if annotator is None:
@@ -87,7 +88,7 @@ def _score_questions(args: Namespace, annotator: Annotator | None) -> dict[str, 
     else:
         rows = [row for row in rows if row["answers"]["text"] or not annotator.codec.config.always_answer]
         windows = annotator.codec.labelled_windows(rows)
-        answers = evaluate_windows(annotator.codec, windows, annotator.reduced(windows)).answers
+        answers = evaluate_windows(annotator.codec, windows, annotator.outputs(windows)).answers
     print(
         f"{len(rows):,} {args.split} rows of {prepared.kind.name}, from {prepared.summary['origin']}.", file=sys.stderr
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from tqdm import tqdm
 
-from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.inference.inputs import STANDARD_INPUT, TextReader, list_files
@@ -34,9 +33,9 @@ def analyze_inputs(args: Namespace, faults: Faults, needs_arguments: bool) -> It
     reader = TextReader(args.input, args.field, args.id_field, args.encoding, faults.report)
     files = list_files(args.files, _note)
     annotator = load_annotator(args.model, args.device)
-    if not (isinstance(codec := annotator.codec, AnalyzerCodec) and codec.knows("predicates")):
+    if "predicates" not in annotator.codec.layers:
         raise ZpError(f"{args.model} answers only for given predicates, in Python. Use an analyser that finds them.")
-    if needs_arguments and not codec.knows("arguments"):
+    if needs_arguments and "arguments" not in annotator.codec.layers:
         raise ZpError(f"{args.model} resolves no arguments. Use an analyser that was trained with --source @kwdlc too.")
     return analyze_texts(annotator, reader.read(files), at_once=STANDARD_INPUT in files and sys.stdin.isatty())
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from zp_hf.folders import new_folder
+from zp_hf.writing import new_folder
 
 CONVERTER_VERSION = 3
 """Raise this whenever the same source would give other rows, other Documents or another summary."""

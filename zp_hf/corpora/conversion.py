@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Any
 
 from datasets import Features, List, Value
 
 from zp_hf.corpora import summary
 from zp_hf.corpora.catalog import Source
-from zp_hf.corpora.knp import is_knp_file, split_knp
-from zp_hf.corpora.pas import to_questions
+from zp_hf.corpora.knp import holds_knp, is_knp_file, split_knp
+from zp_hf.corpora.pas import is_pas_file, to_questions
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.corpora.sources import Wanted
 from zp_hf.corpora.splits import CONFIGS, SPLITS, split_documents, split_of
@@ -66,7 +65,7 @@ def _npcmj_zp(sources: Sequence[Source]) -> Converted:
 
 def _pas_qa(sources: Sequence[Source]) -> Converted:
     files = [file for source in sources for file in source.read()]
-    annotated = any(file.path.suffix.lower() == ".knp" for file in files)
+    annotated = holds_knp(files)
     data = read_squad([] if annotated else [file for file in files if not is_knp_file(file.path)])
     for row in (row for rows in data.splits.values() for row in rows):
         parsed = parse_question(row["question"])
@@ -103,11 +102,6 @@ def _questions(configs: Mapping[str, SquadData], sources: Sequence[Source]) -> C
     counts = {config: {"repairs": +data.repairs, "left_out": data.left_out} for config, data in configs.items()}
     has_faults = sources[0].name == "user" and any(data.faults() for data in configs.values())
     return Converted({config: data.splits for config, data in configs.items()}, "\n\n".join(tables), counts, has_faults)
-
-
-def is_pas_file(path: PurePosixPath) -> bool:
-    """The driving-domain archive holds both kinds of question, and names them in its files."""
-    return is_knp_file(path) or (path.suffix.lower() == ".json" and "RC-QA" not in path.name.upper())
 
 
 DATASETS = {

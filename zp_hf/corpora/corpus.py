@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -9,10 +10,9 @@ from pathlib import Path
 
 from zp_hf.corpora.cache import built_once
 from zp_hf.corpora.catalog import Source, find_source
-from zp_hf.corpora.conversion import is_pas_file
 from zp_hf.corpora.document_files import read_documents
-from zp_hf.corpora.knp import KnpSource, is_knp_file, split_knp
-from zp_hf.corpora.pas import to_documents
+from zp_hf.corpora.knp import KnpSource, holds_knp, is_knp_file, split_knp
+from zp_hf.corpora.pas import is_pas_file, to_documents
 from zp_hf.corpora.sources import SourceFile, read_file
 from zp_hf.corpora.splits import CONFIGS, SPLITS, missing_split, split_documents
 from zp_hf.corpora.squad import read_squad
@@ -54,20 +54,21 @@ class Corpus:
     @cached_property
     def format(self) -> Format:
         suffixes = {file.path.suffix.lower() for file in self._files}
-        if ".knp" in suffixes and suffixes & {".psd", ".jsonl"}:
+        has_trees = not suffixes.isdisjoint({".psd", ".jsonl"})
+        if not holds_knp(self._files):
+            return Format.QUESTIONS if ".json" in suffixes and not has_trees else Format.TREES
+        if has_trees:
             raise ZpError(f"{self.source.place}: it holds both KNP files and trees or Documents. Give each apart.")
-        if ".knp" in suffixes:
-            return Format.KNP
-        return Format.QUESTIONS if ".json" in suffixes and not suffixes & {".psd", ".jsonl"} else Format.TREES
+        return Format.KNP
 
     def documents(self, split: str, required: bool = True) -> list[Document]:
         """Give one split. For trees, its labelled predicates are that split's rows of `npcmj_zp`, in their order."""
         if split not in SPLITS:
             raise ZpError(f"There is no split {split!r}. Choose one of {', '.join(SPLITS)}.")
-        if self.format == Format.KNP:
-            documents = read_documents(read_file(self._parsed_knp / f"{split}.jsonl"))
+        if self.format == Format.QUESTIONS:
+            documents = self._questions[split]
         else:
-            documents = self._splits[split]
+            documents = read_documents(read_file(self._parsed / f"{split}.jsonl"))
         if required and not any(document.predicates for document in documents):
             raise missing_split(self.config, split, trees=self.format == Format.TREES)
         return documents
@@ -83,19 +84,24 @@ class Corpus:
         return splits
 
     @cached_property
-    def _parsed_knp(self) -> Path:
-        def parse(draft: Path) -> None:
-            for split in SPLITS:
-                lines = (to_line(text.parse().document().to_dict()) for text in self.knp[split])
-                (draft / f"{split}.jsonl").write_text("".join(lines), encoding="utf-8")
+    def _parsed(self) -> Path:
+        """The folder of each split's Documents, which are several times faster to read than trees or KNP files."""
+        key = self.source.digest if self.format == Format.KNP else f"{self.source.digest} {self.config}"
+        return built_once("documents", key, self._parse)
 
-        return built_once("documents", self.source.digest, parse)
+    def _parse(self, folder: Path) -> None:
+        splits: Mapping[str, Iterable[Document]]
+        if self.format == Format.KNP:
+            splits = {split: (text.parse().document() for text in self.knp[split]) for split in SPLITS}
+        else:
+            files = [file for file in self._files if not is_pas_file(file.path)]
+            splits = split_documents(parse_treebank(files, self.source.place).passages, self.config)
+        for split, documents in splits.items():
+            with (folder / f"{split}.jsonl").open("w", encoding="utf-8") as file:
+                file.writelines(to_line(document.to_dict()) for document in documents)
 
     @cached_property
-    def _splits(self) -> dict[str, list[Document]]:
-        if self.format == Format.TREES:
-            files = [file for file in self._files if not is_pas_file(file.path)]
-            return split_documents(parse_treebank(files, self.source.place).passages, self.config)
+    def _questions(self) -> dict[str, list[Document]]:
         data = read_squad(file for file in self._files if file.path.suffix.lower() == ".json")
         data.drop_leaks()
         splits = {split: list(to_documents(rows, data.left_out)) for split, rows in data.splits.items()}

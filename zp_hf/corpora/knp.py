@@ -124,6 +124,11 @@ def is_knp_file(path: PurePosixPath) -> bool:
     return path.suffix.lower() in (".knp", ".id")
 
 
+def holds_knp(files: Iterable[SourceFile]) -> bool:
+    """Whether a source is a KNP corpus. Any JSON in it is then metadata."""
+    return any(file.path.suffix.lower() == ".knp" for file in files)
+
+
 def split_knp(files: Iterable[SourceFile]) -> dict[str, list[KnpSource]]:
     """Deal the documents to the splits that the corpus's `*.id` files list, or else 8:1:1 by a hash of their IDs.
 

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import PurePosixPath
 
-from zp_hf.corpora.knp import KnpText
+from zp_hf.corpora.knp import KnpText, is_knp_file
 from zp_hf.corpora.knp_phrases import asking_form
 from zp_hf.corpora.rows import Row
 from zp_hf.corpora.squad import passage_of
+from zp_hf.corpora.stems import guess_stem
 from zp_hf.document import Argument, Case, Document, Exophor, Predicate, Span
 from zp_hf.errors import ZpError
 from zp_hf.pas_questions import EXOPHOR_WORDS, PREFACE, TEMPLATES, exophor_at, exophor_span, parse_question
 from zp_hf.sentences import split_sentences
 
-# A guess, without a dictionary, at the stem in an inflected phrase: the last word that is not in hiragana, and then
-# either a する verb's or na-adjective's ending, or the kana up to the first ending.
-_STEM = re.compile(
-    r"[^ぁ-ゖ]{2,}(?=[しすさせでなだに][ぁ-ゖ]*$)|[^ぁ-ゖ]+[ぁ-ゖ]*?(?=(?:[たてだでまば]|な[いかく])[ぁ-ゖ]*$|$)"
-)
+
+def is_pas_file(path: PurePosixPath) -> bool:
+    """The driving-domain archive holds both kinds of question, and names them in its files."""
+    return is_knp_file(path) or (path.suffix.lower() == ".json" and "RC-QA" not in path.name.upper())
 
 
 def to_questions(text: KnpText) -> Iterator[Row]:
@@ -76,8 +77,7 @@ def _read_question(row: Row, document: Document) -> tuple[Span, Case, list[Argum
     if (parsed := parse_question(row["question"])) is None:
         raise ZpError("it follows none of the three templates")
     case, phrase = parsed
-    stem = _STEM.search(phrase)
-    span = Span(*(stem.span() if stem else (0, len(phrase)))).shift(document.text.rfind(phrase))
+    span = guess_stem(phrase).shift(document.text.rfind(phrase))
     sentence = next((sentence for sentence in document.sentences if sentence.holds(span)), None)
     if phrase not in document.text or sentence is None:
         raise ZpError(f"its predicate {phrase!r} is in no sentence of the context")

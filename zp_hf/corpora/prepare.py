@@ -23,6 +23,7 @@ from zp_hf.corpora.catalog import Source, find_source
 from zp_hf.corpora.conversion import DATASETS, DatasetKind
 from zp_hf.corpora.splits import SPLITS, missing_split
 from zp_hf.errors import ZpError
+from zp_hf.writing import explained_write, write_whole
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -51,7 +52,8 @@ class PreparedDataset:
             raise ZpError(f"The source has nothing for the config {config!r}. Give more data, or another config.")
         if split in SPLITS and not any(self.folder.glob(f"{config}/{split}*.parquet")):
             raise missing_split(config, str(split), trees=self.kind.name == "npcmj_zp")
-        return datasets.load_dataset(str(self.folder), config, split=split, **kwargs)
+        with explained_write(kwargs.get("cache_dir") or datasets.config.HF_DATASETS_CACHE):
+            return datasets.load_dataset(str(self.folder), config, split=split, **kwargs)
 
     def link(self) -> Path | None:
         """Make `datasets.load_dataset("zp_hf/NAME")` give this data in the checkout, if there is one.
@@ -62,7 +64,7 @@ class PreparedDataset:
             card_folder = checkout / "zp_hf" / self.kind.name
             if (checkout / "setup.cfg").is_file() and card_folder.is_dir():
                 override = yaml.safe_dump({"configs": self.card_configs(self.folder)}, allow_unicode=True)
-                (card_folder / ".huggingface.yaml").write_text(override, encoding="utf-8")
+                write_whole(card_folder / ".huggingface.yaml", override)
                 return checkout
         return None
 

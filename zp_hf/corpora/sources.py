@@ -9,6 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -25,7 +26,7 @@ _SAMPLE_BYTES = 512
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 Wanted = Callable[[PurePosixPath], bool]
-_Member = tuple[str, int, Callable[[], IO[bytes] | None]]
+_Member = tuple[PurePosixPath, int, Callable[[], IO[bytes] | None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,23 +70,28 @@ def read_source(source: str | os.PathLike[str], wanted: Wanted) -> list[SourceFi
     root = Path(source).expanduser()
     if not root.exists():
         raise ZpError(f"{root}: no such file or folder. Give the path of a corpus file, folder or archive.")
-    members = _members(root)
-    if members is None:
-        return [read_file(root)]
-    files, total = [], 0
     try:
-        for name, size, open_member in members:
-            path = PurePosixPath(name)
-            if any(part.startswith(".") for part in path.parts) or not wanted(path):
-                continue
-            total += size
-            _check_size(root, total)
-            if stream := open_member():
-                with stream:
-                    files.append(SourceFile(path, f"{root}/{path}", stream.read()))
+        with ExitStack() as opened:
+            if (members := _members(root, opened)) is None:
+                return [read_file(root)]
+            files = []
+            for path, size, open_member in _choose(root, members, wanted):
+                if stream := open_member():
+                    with stream:  # a zip may hold more than it states
+                        files.append(SourceFile(path, f"{root}/{path}", stream.read(size)))
     except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError) as error:
         raise ZpError(f"{root}: cannot read the archive ({error}). Fetch it again, or unpack it first.") from None
     return sorted(files, key=lambda file: file.path)
+
+
+def _choose(root: Path, members: Iterable[_Member], wanted: Wanted) -> list[_Member]:
+    """Add up the stated sizes before anything is read, so that refusing a source takes no memory."""
+    chosen, total = [], 0
+    for path, size, open_member in members:
+        if wanted(path) and not any(part.startswith(".") for part in path.parts):
+            _check_size(root, total := total + size)
+            chosen.append((path, size, open_member))
+    return chosen
 
 
 def read_text(path: Path) -> str:
@@ -112,41 +118,36 @@ def _check_size(root: Path, size: int) -> None:
         raise ZpError(f"{root}: holds more than {MAX_SOURCE_BYTES:,} bytes of corpus files. Give a part of it.")
 
 
-def _members(root: Path) -> Iterator[_Member] | None:
+def _members(root: Path, opened: ExitStack) -> Iterator[_Member] | None:
     if root.is_dir():
-        return _folder_members(root)
+        paths = map(PurePosixPath, visible_files(root))
+        return ((path, (root / path).stat().st_size, partial(io.FileIO, root / path)) for path in paths)
     if root.name.lower().endswith(_TAR_SUFFIXES):
-        return _tar_members(root)
+        tar = opened.enter_context(tarfile.open(root))  # noqa: SIM115
+        return ((PurePosixPath(m.name), m.size, partial(tar.extractfile, m)) for m in tar if m.isfile())
     if root.suffix.lower() == ".zip":
-        return _zip_members(root)
+        zipped = opened.enter_context(zipfile.ZipFile(root))
+        return (
+            (PurePosixPath(m.filename), m.file_size, partial(zipped.open, m)) for m in zipped.filelist if not m.is_dir()
+        )
     return None
 
 
 def visible_files(root: Path) -> Iterator[str]:
-    """Yield the relative path of each file in a folder, at any depth, that is not hidden."""
+    """Yield the relative path of each file in a folder, at any depth, that is not hidden.
+
+    Links are followed, but no folder is entered twice.
+    """
 
     def fail(error: OSError) -> None:  # os.walk would pass over a folder that it cannot read
         raise error
 
+    entered = set()
     for folder, folders, names in os.walk(root, onerror=fail, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        if (real := Path(folder).resolve()) in entered:
+            folders.clear()
+            continue
+        entered.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(folder, name) for name in names if not name.startswith("."))
         yield from (path.relative_to(root).as_posix() for path in paths if path.is_file())
-
-
-def _folder_members(root: Path) -> Iterator[_Member]:
-    return ((name, (root / name).stat().st_size, partial(io.FileIO, root / name)) for name in visible_files(root))
-
-
-def _tar_members(root: Path) -> Iterator[_Member]:
-    with tarfile.open(root) as archive:
-        for member in archive:
-            if member.isfile():
-                yield member.name, member.size, partial(archive.extractfile, member)
-
-
-def _zip_members(root: Path) -> Iterator[_Member]:
-    with zipfile.ZipFile(root) as archive:
-        for member in archive.infolist():
-            if not member.is_dir():
-                yield member.filename, member.file_size, partial(archive.open, member)

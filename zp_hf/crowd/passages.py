@@ -18,10 +18,11 @@ _FORMAL_NOUNS = {"こと", "事", "もの", "ため", "為", "よう", "とき",
 
 @dataclass(frozen=True)
 class Passage:
-    """Four sentences of a document, and the omitted arguments of the last."""
+    """Four sentences of a document, their predicates, and the omitted arguments of the last."""
 
     document: Document
     span: Span
+    predicates: list[Predicate]
     gaps: list[tuple[Predicate, Case]]
 
     @property
@@ -51,7 +52,8 @@ class Selector:
                 gaps = [
                     (p, a.case) for p in group[-1][1] for a in p.arguments or [] if a.omitted and a.case in self.cases
                 ]
-                passage = Passage(document, Span(group[0][0].start, group[-1][0].end), gaps)
+                heads = [predicate for _, predicates in group for predicate in predicates]
+                passage = Passage(document, Span(group[0][0].start, group[-1][0].end), heads, gaps)
                 if used.intersection(own):
                     reason = "runs that share a sentence with a chosen passage"
                 elif not all(predicates for _, predicates in group):
@@ -87,8 +89,7 @@ def load_classifier(name: str, label: str) -> Callable[[list[str]], list[bool]]:
 def choosing_tasks(passage: Passage) -> Iterator[Task]:
     """Ask for each omitted argument, with the passage's nouns as choices."""
     text, origin = passage.text, passage.span.start
-    heads = [p.shift(-origin) for p in passage.document.predicates if passage.span.holds(p)]
-    nouns = _nouns(text, heads)
+    nouns = _nouns(text, [predicate.shift(-origin) for predicate in passage.predicates])
     for predicate, case in passage.gaps:
         phrase = inflected(passage.document.text, predicate, passage.span.end).shift(-origin)
         # A choice stands for its last mention before the predicate, or else for its first after it.

@@ -7,13 +7,14 @@ from enum import StrEnum
 from pathlib import Path
 
 from zp_hf.corpora.sources import read_text
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, check_version
 from zp_hf.jsonl import numbered_lines, parse_json, to_line
 
 TASKS_FILE = "tasks.jsonl"
 AUTHOR, OTHER, UNSURE = "著者", "その他", "分からない"
 ANSWERABLE, UNANSWERABLE = "答えられる", "答えられない"
-_HEADER = {"format": "zp_hf crowd tasks", "version": 1}
+_VERSION = 1
+_HEADER = {"format": "zp_hf crowd tasks", "version": _VERSION}
 
 
 class Kind(StrEnum):
@@ -71,8 +72,7 @@ def read_tasks(folder: Path) -> list[Task]:
     for line, place in numbered_lines(read_text(path).split("\n"), str(path)):
         match fields := parse_json(line, place):
             case {"format": "zp_hf crowd tasks", "version": int(version)}:
-                if version > 1:
-                    raise ZpError(f"{path}: this has format version {version}, from a newer zp_hf. Upgrade zp_hf.")
+                check_version(version, _VERSION, str(path))
             case _:
                 try:
                     tasks.append(Task(**fields | {"kind": Kind(fields["kind"])}))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from zp_hf.answers import Answer
 from zp_hf.decoding.codec import Codec
@@ -14,6 +14,8 @@ from zp_hf.errors import ZpError
 
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
+
+T = TypeVar("T")
 
 
 class PassageCodec(Codec[PassageWindow]):
@@ -33,32 +35,30 @@ class PassageCodec(Codec[PassageWindow]):
         excerpts = chain.from_iterable(self._encoder.excerpts(documents, training))
         return self._encoder.packed(excerpts) if training else _numbered(excerpts)
 
-    def windows(self, documents: Sequence[Document], given: bool) -> list[list[PassageWindow]]:
+    def windows(self, documents: Sequence[Document]) -> list[list[PassageWindow]]:
         return [_numbered(excerpts) for excerpts in self._encoder.excerpts(documents)]
 
     def count(self, windows: Sequence[PassageWindow]) -> int:
-        return sum(p.is_labelled or p.arguments is not None for p in self._predicates(windows))
+        return sum(p.is_labelled or p.arguments is not None for p, _ in given_predicates(windows))
 
     def input_ids(self, window: PassageWindow) -> list[int]:
         return self._encoder.input_ids(window)
 
     def gold(self, windows: Sequence[PassageWindow]) -> list[Answer]:
         """Give the right answer for each labelled predicate, in the data's order, with offsets into its sentence."""
-        ordered = sorted(windows, key=lambda window: window.index)
-        return [Answer.of(p, origin) for window in ordered for p, origin in given_predicates(window) if p.is_labelled]
-
-    def _predicates(self, windows: Sequence[PassageWindow]) -> list[Predicate]:
-        return [p for window in sorted(windows, key=lambda window: window.index) for p, _ in given_predicates(window)]
+        return [Answer.of(p, origin) for p, origin in given_predicates(windows) if p.is_labelled]
 
 
-def in_order(windows: Sequence[PassageWindow], reduced: Sequence[Any]) -> list[tuple[PassageWindow, Any]]:
-    """Pair windows with their outputs, in the order of the text."""
-    return sorted(zip(windows, reduced, strict=True), key=lambda pair: pair[0].index)
+def in_order(windows: Sequence[PassageWindow], outputs: Sequence[Iterable[T]]) -> list[T]:
+    """Join the windows' outputs, in the order of the text."""
+    pairs = sorted(zip(windows, outputs, strict=True), key=lambda pair: pair[0].index)
+    return [item for _, own in pairs for item in own]
 
 
-def given_predicates(window: PassageWindow) -> list[tuple[Predicate, int]]:
-    """List the window's predicates, each with the start of its sentence."""
-    return [(predicate, piece.sentence.start) for piece in window.pieces for predicate in piece.predicates]
+def given_predicates(windows: Sequence[PassageWindow]) -> list[tuple[Predicate, int]]:
+    """List the windows' predicates in the order of the text, each with the start of its sentence."""
+    pieces = in_order(windows, [window.pieces for window in windows])
+    return [(predicate, piece.sentence.start) for piece in pieces for predicate in piece.predicates]
 
 
 def _numbered(excerpts: Iterable[Excerpt]) -> list[PassageWindow]:

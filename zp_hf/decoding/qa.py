@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,6 @@ from zp_hf.decoding.codec import Codec
 from zp_hf.document import Document, Predicate, Span
 from zp_hf.encoding.batching import Batch
 from zp_hf.encoding.questions import Question, QuestionEncoder, Window
-from zp_hf.errors import ZpError
 from zp_hf.labels import NONE, from_label
 
 if TYPE_CHECKING:
@@ -27,12 +26,14 @@ class QACodec(Codec[Window]):
         self.config = config
         self._encoder = QuestionEncoder(tokenizer, config)
 
+    @property
+    def layers(self) -> Set[str]:
+        return {"clause", "zero_pronouns"}
+
     def labelled_windows(self, dataset: Iterable[Mapping[str, Any]], training: bool = False) -> list[Window]:
         return self._encoder.windows([Question.from_row(row) for row in dataset])
 
-    def windows(self, documents: Sequence[Document], given: bool) -> list[list[Window]]:
-        if not given:
-            raise ZpError("this model answers for given predicates. Pass predicates=[(start, end), …].")
+    def windows(self, documents: Sequence[Document]) -> list[list[Window]]:
         return [self._encoder.windows(self._questions(document)) for document in documents]
 
     def _questions(self, document: Document) -> list[Question]:
@@ -60,18 +61,18 @@ class QACodec(Codec[Window]):
         """Give each question's first right answer."""
         return [Answer(q.answers[0] if q.answers else None, q.label) for q in self.questions(windows)]
 
-    def candidates(self, windows: Sequence[Window], reduced: Sequence[Sequence[float]]) -> list[Candidate]:
+    def candidates(self, windows: Sequence[Window], outputs: Sequence[Sequence[float]]) -> list[Candidate]:
         """Choose for each question the window with the widest margin."""
         best: dict[int, Candidate] = {}
-        for window, (margin, start, end, label, probability) in zip(windows, reduced, strict=True):
+        for window, (margin, start, end, label, probability) in zip(windows, outputs, strict=True):
             if window.index not in best or margin > best[window.index].margin:
                 name = None if self.config.detection_only else self.config.id2label[int(label)]
                 best[window.index] = Candidate(Answer(window.to_span(int(start), int(end)), name), margin, probability)
         return [best[index] for index in range(len(best))]
 
-    def annotate(self, document: Document, windows: Sequence[Window], reduced: Sequence[Any], given: bool) -> Document:
+    def annotate(self, document: Document, windows: Sequence[Window], outputs: Sequence[Any], given: bool) -> Document:
         places = [(p, sentence.start) for sentence, predicates in document.by_sentence() for p in predicates]
-        pairs = zip(places, self.candidates(windows, reduced), strict=True)
+        pairs = zip(places, self.candidates(windows, outputs), strict=True)
         return replace(document, predicates=[self._annotate(*place, candidate) for place, candidate in pairs])
 
     def _annotate(self, predicate: Predicate, sentence_start: int, candidate: Candidate) -> Predicate:

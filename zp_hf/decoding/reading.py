@@ -1,6 +1,6 @@
 """Encode and decode for the QA model as a reader: Takahashi et al. (2019), section 4."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +23,10 @@ from zp_hf.pas_questions import (
 class ReadingCodec(QACodec):
     """Its data are SQuAD rows, such as those of `pas_qa` and `rc_qa`."""
 
+    @property
+    def layers(self) -> Set[str]:
+        return {"arguments"}
+
     def labelled_windows(self, dataset: Iterable[Mapping[str, Any]], training: bool = False) -> list[Window]:
         questions = [Question.from_squad(row) for row in dataset]
         if not (training and self.config.always_answer):
@@ -34,11 +38,11 @@ class ReadingCodec(QACodec):
         preface = PREFACE if parse_question(question) and not preface_length(text) else ""
         return self._encoder.windows([Question(preface + text, question)]) if text.strip() else []
 
-    def reply(self, text: str, windows: Sequence[Window], reduced: Sequence[Any]) -> Reply | None:
+    def reply(self, text: str, windows: Sequence[Window], outputs: Sequence[Any]) -> Reply | None:
         """Decode the answer to that question."""
         if not windows:
             return None
-        (candidate,) = self.candidates(windows, reduced)
+        (candidate,) = self.candidates(windows, outputs)
         return self._reply(candidate, text, Span(0, len(text)), len(windows[0].question.context) - len(text))
 
     def _reply(self, candidate: Candidate, text: str, passage: Span, preface: int) -> Reply | None:
@@ -60,9 +64,9 @@ class ReadingCodec(QACodec):
             questions += (Question(PREFACE + document.text_of(passage), t.format(phrase)) for t in TEMPLATES.values())
         return questions
 
-    def annotate(self, document: Document, windows: Sequence[Window], reduced: Sequence[Any], given: bool) -> Document:
+    def annotate(self, document: Document, windows: Sequence[Window], outputs: Sequence[Any], given: bool) -> Document:
         """Give each predicate the arguments that the three questions find, each taken to be omitted."""
-        candidates = iter(self.candidates(windows, reduced))
+        candidates = iter(self.candidates(windows, outputs))
         predicates = []
         for passage, predicate in _passages(document):
             arguments = []
@@ -72,6 +76,11 @@ class ReadingCodec(QACodec):
                     arguments.append(Argument(case, True, reply.start, reply.end, text, reply.exophor, reply.score))
             predicates.append(replace(predicate, arguments=arguments))
         return replace(document, predicates=predicates)
+
+
+def question_codec(tokenizer: Any, config: Any) -> QACodec:
+    """Give the codec for the kind of question that a QA model answers."""
+    return (ReadingCodec if config.reading else QACodec)(tokenizer, config)
 
 
 def _passages(document: Document) -> list[tuple[Span, Predicate]]:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from zp_hf.answers import Answer
 from zp_hf.corpora.corpus import Corpus, Format
 from zp_hf.corpora.rows import to_rows
-from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.decoding.annotator import Annotator
 from zp_hf.decoding.passages import PassageCodec
 from zp_hf.document import Document
@@ -54,10 +53,10 @@ class Benchmark:
     def _answers(self, annotator: Annotator) -> list[Answer]:
         """Give the model's zero pronouns for each row, or none if it or the corpus lacks that layer."""
         codec = annotator.codec
-        if not self.row_ids or (isinstance(codec, AnalyzerCodec) and not codec.knows("zero_pronouns")):
+        if not self.row_ids or "zero_pronouns" not in codec.layers:
             return []
         windows = codec.labelled_windows(self.gold if isinstance(codec, PassageCodec) else to_rows(self.gold))
-        return evaluate_windows(codec, windows, annotator.reduced(windows)).answers
+        return evaluate_windows(codec, windows, annotator.outputs(windows)).answers
 
     def with_given_predicates(self, annotator: Annotator, save: Path | None = None) -> Scored:
         """Score the model. `save` gets its zero pronouns if there are those, or else its arguments."""
@@ -65,7 +64,7 @@ class Benchmark:
         scores = score_by_head(self.gold, answers) if answers else {}
         if save and answers:
             write_predictions(save, self.row_ids, answers)
-        if _has_arguments(self.gold):
+        if _has_arguments(self.gold) and "arguments" in annotator.codec.layers:
             blank = [replace(d, predicates=[replace(p, arguments=None) for p in d.predicates]) for d in self.gold]
             predicted = annotator(blank, given=True)
             scores |= self._score_arguments(predicted)

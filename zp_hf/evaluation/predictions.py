@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from zp_hf.answers import Answer
 from zp_hf.corpora.sources import read_text
 from zp_hf.document import Argument, Case, Document, Exophor, Span
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, check_version
 from zp_hf.jsonl import numbered_lines, parse_json, to_line
+from zp_hf.writing import write_whole
 
 T = TypeVar("T")
 _ANSWERS = "zp_hf predictions"
@@ -80,9 +81,7 @@ def _predicate_ids(document: Document) -> list[str]:
 
 
 def _write(path: Path, format: str, lines: Iterable[list[Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        print(json.dumps({"format": format, "version": _VERSION}), file=file)
-        file.writelines(map(to_line, lines))
+    write_whole(path, "".join([json.dumps({"format": format, "version": _VERSION}), "\n", *map(to_line, lines)]))
 
 
 def _read(
@@ -93,8 +92,7 @@ def _read(
         try:
             match parse_json(line, place):
                 case {"format": stated, "version": int(version)} if index == 0 and stated == format:
-                    if version > _VERSION:
-                        raise ZpError(f"{path}: this has format version {version}, from a newer zp_hf. Upgrade zp_hf.")
+                    check_version(version, _VERSION, str(path))
                 case [str(id_), *_] if id_ in found:
                     raise ZpError(f"{place}: {id_!r} is answered twice. Keep one answer.")
                 case [str(id_), *fields]:

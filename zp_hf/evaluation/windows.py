@@ -5,7 +5,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from zp_hf.answers import Answer
-from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.decoding.bioes import BioesCodec
 from zp_hf.decoding.reading import ReadingCodec
 from zp_hf.document import Span
@@ -22,26 +21,26 @@ class Evaluation(NamedTuple):
     scores: dict[str, float]
 
 
-def evaluate_windows(codec: Any, windows: Sequence[Any], reduced: Sequence[Any], tune: bool = False) -> Evaluation:
+def evaluate_windows(codec: Any, windows: Sequence[Any], outputs: Sequence[Any], tune: bool = False) -> Evaluation:
     """With `tune`, first set the model's null threshold to the one that suits these windows best."""
     if isinstance(codec, ReadingCodec):
-        return _evaluate_reading(codec, windows, reduced, tune)
-    gold, candidates = codec.gold(windows), codec.candidates(windows, reduced)
+        return _evaluate_reading(codec, windows, outputs, tune)
+    gold, candidates = codec.gold(windows), codec.candidates(windows, outputs)
     if tune and gold and not isinstance(codec, BioesCodec):
         codec.config.null_threshold = best_threshold(gold, candidates)
     answers = [candidate.decide(codec.config.null_threshold) for candidate in candidates]
     scores = score(gold, answers) if gold else {}
-    if isinstance(codec, AnalyzerCodec) and codec.knows("arguments"):
+    if "arguments" in codec.layers:
         scores |= score_arguments(
-            (truth, reading.arguments) for truth, _, reading, _ in codec.readings(windows, reduced)
+            (truth, reading.arguments) for truth, _, reading, _ in codec.readings(windows, outputs)
         )
     headline = [scores.get("identification_f1", scores.get("strict_detection_f1")), scores.get("omitted_f1")]
     f1 = fmean([value for value in headline if value is not None] or [scores.get("direct_f1", 0.0)])
     return Evaluation(answers, gold, scores | {"f1": f1, "null_threshold": codec.config.null_threshold})
 
 
-def _evaluate_reading(codec: ReadingCodec, windows: Sequence[Any], reduced: Sequence[Any], tune: bool) -> Evaluation:
-    questions, candidates = codec.questions(windows), codec.candidates(windows, reduced)
+def _evaluate_reading(codec: ReadingCodec, windows: Sequence[Any], outputs: Sequence[Any], tune: bool) -> Evaluation:
+    questions, candidates = codec.questions(windows), codec.candidates(windows, outputs)
     right = [[_text(question.context, span) for span in question.answers or ()] for question in questions]
     if tune and not codec.config.always_answer:
         # Any span that spells a right answer is right, wherever it stands.

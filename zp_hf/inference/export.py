@@ -16,12 +16,12 @@ from transformers import PreTrainedTokenizerBase
 from zp_hf.corpora.catalog import SAMPLE
 from zp_hf.corpora.corpus import load_documents
 from zp_hf.errors import ZpError, import_extra
-from zp_hf.folders import new_folder
-from zp_hf.inference.exported import FORMAT, MANIFEST, BareTokenizer
+from zp_hf.inference.exported import MANIFEST, VERSION, BareTokenizer
 from zp_hf.inference.quantization import prepare_for_int8, quantize
 from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel, ZeroPronounTagger
 from zp_hf.models.bidaf import BidafModel
 from zp_hf.models.loading import load_trained
+from zp_hf.writing import new_folder
 
 Tensors = dict[str, torch.Tensor]
 
@@ -47,7 +47,13 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         tokenizer.save_pretrained(draft)
         facts = {fact: getattr(tokenizer, fact) for fact in BareTokenizer.FACTS} if tokenizer.is_fast else None
         config = model.config.to_dict() | {"_name_or_path": ""}
-        manifest = FORMAT | {"graphs": list(graphs), "config": config, "tokenizer": facts}
+        manifest = {
+            "format": "zp_hf export",
+            "version": VERSION,
+            "graphs": list(graphs),
+            "config": config,
+            "tokenizer": facts,
+        }
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
         if (card := Path(name, "README.md")).is_file():  # it states the data's terms
             shutil.copy(card, draft)
@@ -64,7 +70,7 @@ class _Graph(nn.Module):
 
 def _example(model: ZeroPronounModel, tokenizer: PreTrainedTokenizerBase) -> Tensors:
     codec = model.codec(tokenizer)
-    windows = [window for own in codec.windows(load_documents("train", "paper", SAMPLE), given=True) for window in own]
+    windows = [window for own in codec.windows(load_documents("train", "paper", SAMPLE)) for window in own]
     arrays = codec.collate(windows[:: -(-len(windows) // 16)], targets=False)
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 

@@ -13,13 +13,12 @@ from zp_hf.cores import usable_cores
 from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.decoding.annotator import Annotator
 from zp_hf.decoding.predicates import find_predicates
-from zp_hf.decoding.qa import QACodec
-from zp_hf.decoding.reading import ReadingCodec
+from zp_hf.decoding.reading import question_codec
 from zp_hf.encoding.batching import Batch
-from zp_hf.errors import ZpError, import_extra
+from zp_hf.errors import ZpError, check_version, import_extra
 
 MANIFEST = "export.json"
-FORMAT = {"format": "zp_hf export", "version": 1}
+VERSION = 1
 _BATCH_TOKENS = 256
 
 
@@ -45,10 +44,7 @@ class ExportedModel:
         self.folder = folder
         try:
             manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-            if manifest["version"] > FORMAT["version"]:
-                raise ZpError(
-                    f"{folder}: this has format version {manifest['version']}, from a newer zp_hf. Upgrade zp_hf."
-                )
+            check_version(manifest["version"], VERSION, str(folder))
             self.config: Any = _config(manifest["config"])
             with ThreadPoolExecutor() as pool:
                 loading = {name: pool.submit(_session, folder / f"{name}.onnx") for name in manifest["graphs"]}
@@ -59,12 +55,14 @@ class ExportedModel:
         except Exception as error:  # ONNX Runtime and tokenizers raise nothing narrower
             raise ZpError(f"{folder}: cannot load this export ({error!r}). Copy it again, or export again.") from error
 
-    def annotator(self, tokenizer: Any) -> Annotator:
+    def to_annotator(self) -> Annotator:
         """Give what runs this model over Documents."""
         if "answer" in self._sessions:
-            return Annotator(AnalyzerCodec(tokenizer, self.config), self._analyze, _BATCH_TOKENS, usable_cores())
-        codec = (ReadingCodec if self.config.reading else QACodec)(tokenizer, self.config)
-        return Annotator(codec, lambda batch: self._run("read", batch)[0].tolist(), _BATCH_TOKENS, usable_cores())
+            return Annotator(AnalyzerCodec(self.tokenizer, self.config), self._analyze, _BATCH_TOKENS, usable_cores())
+        return Annotator(question_codec(self.tokenizer, self.config), self._answer, _BATCH_TOKENS, usable_cores())
+
+    def _answer(self, batch: Batch) -> list[Any]:
+        return self._run("read", batch)[0].tolist()
 
     def _analyze(self, batch: Batch) -> list[Any]:
         states, tag_logits = self._run("read", batch)

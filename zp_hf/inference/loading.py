@@ -6,9 +6,9 @@ from zp_hf.inference.exported import ExportedModel, find_export
 
 def load_annotator(name: str, device: str | None = None) -> Annotator:
     """Load what `zp_hf.pipeline` does. An export on the CPU is loaded without torch."""
-    if device in (None, "cpu") and (folder := find_export(name)):
-        model = ExportedModel(folder)
-        return model.annotator(model.tokenizer)
-    from zp_hf.inference.pipeline import pipeline
+    folder = find_export(name)
+    if folder and device in (None, "cpu"):
+        return ExportedModel(folder).to_annotator()
+    from zp_hf.inference.pipeline import load_pipeline
 
-    return pipeline(name, device).annotator
+    return load_pipeline(name, folder, device).annotator

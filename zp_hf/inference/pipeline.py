@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -28,12 +29,12 @@ class ZeroPronounPipeline(Pipeline):
     _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
 
     def __init__(self, model: ZeroPronounModel | ExportedModel, tokenizer: Any = None, **kwargs: Any) -> None:
-        if isinstance(model, ExportedModel):  # `Pipeline` sets up only torch models
-            self.model, self.tokenizer, self.task, self.device = model, model.tokenizer, TASK, torch.device("cpu")
-            self.annotator = model.annotator(model.tokenizer)
-        elif isinstance(model, ZeroPronounModel):
+        if isinstance(model, ZeroPronounModel):
             super().__init__(model, tokenizer, **kwargs)
             self.annotator = model.eval().annotator(tokenizer)
+        elif isinstance(model, ExportedModel):  # `Pipeline` sets up only torch models
+            self.model, self.tokenizer, self.task, self.device = model, model.tokenizer, TASK, torch.device("cpu")
+            self.annotator = model.to_annotator()
         else:
             raise ZpError(f"a {type(model).__name__} is no model of zp_hf. Fine-tune it first, with `zp-hf train`.")
 
@@ -54,7 +55,7 @@ class ZeroPronounPipeline(Pipeline):
         check_text(text)
         check_text(question)
         windows = codec.ask(text, question)
-        return codec.reply(text, windows, self.annotator.reduced(windows))
+        return codec.reply(text, windows, self.annotator.outputs(windows))
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         return {}, {}, {}
@@ -91,11 +92,16 @@ def pipeline(model: str | os.PathLike[str], device: int | str | torch.device | N
 
     A trained one goes onto `device`, or else onto a GPU if there is one. An exported one runs on the CPU.
     """
-    if folder := find_export(os.fspath(model)):
-        if device not in (None, -1) and str(device) != "cpu":
-            raise ZpError(f"{model} is an export, which runs on the CPU. For {device}, load the trained model.")
-        return ZeroPronounPipeline(ExportedModel(folder))
-    return ZeroPronounPipeline(*load_trained(os.fspath(model)), task=TASK, device=device)
+    return load_pipeline(os.fspath(model), find_export(os.fspath(model)), device)
+
+
+def load_pipeline(name: str, export: Path | None, device: int | str | torch.device | None) -> ZeroPronounPipeline:
+    """Do the same for a caller that has already looked for the model's `export`."""
+    if export is None:
+        return ZeroPronounPipeline(*load_trained(name), task=TASK, device=device)
+    if device not in (None, -1) and str(device) != "cpu":
+        raise ZpError(f"{name} is an export, which runs on the CPU. For {device}, load the trained model.")
+    return ZeroPronounPipeline(ExportedModel(export))
 
 
 PIPELINE_REGISTRY.register_pipeline(TASK, pipeline_class=ZeroPronounPipeline, pt_model=AutoModel, type="text")

@@ -21,9 +21,10 @@ class _Int8Rows(nn.Module):
 
     def __init__(self, table: nn.Embedding) -> None:
         super().__init__()
-        scales = table.weight.detach().abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+        scales = torch.linalg.vector_norm(table.weight, torch.inf, dim=1, keepdim=True).clamp(min=1e-12) / 127
+        parts = zip(table.weight.split(1024), scales.split(1024), strict=True)  # a whole copy may be most of a gigabyte
         self.scales = nn.Buffer(scales)
-        self.rows = nn.Buffer(table.weight.detach().div(scales).round_().to(torch.int8))
+        self.rows = nn.Buffer(torch.cat([(rows / scale).round().to(torch.int8) for rows, scale in parts]))
 
     def forward(self, input_ids: torch.Tensor) -> torch.Tensor:
         return nn.functional.embedding(input_ids, self.rows).float() * nn.functional.embedding(input_ids, self.scales)

@@ -15,7 +15,7 @@ from zp_hf.encoding.batching import IGNORED
 from zp_hf.encoding.targets import CHOICES
 from zp_hf.labels import SLOT_VALUES, SLOTS
 from zp_hf.models.base import ZeroPronounModel
-from zp_hf.models.characters import Neighbourhood
+from zp_hf.models.characters import Neighbourhood, take
 from zp_hf.models.configuration import ZeroPronounAnalyzerConfig
 from zp_hf.models.pointers import ArgumentHead, Pointer
 
@@ -91,8 +91,7 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         with torch.autocast(states.device.type, enabled=False):
             spans = predicates.clamp(min=0)
             first, last = spans.unbind(2)
-            edges = [states.gather(1, edge[..., None].expand(-1, -1, states.size(2))) for edge in (first, last)]
-            queries = nn.functional.gelu(self.query(torch.cat(edges, dim=2)))
+            queries = nn.functional.gelu(self.query(torch.cat([take(states, first), take(states, last)], dim=2)))
             positions = torch.arange(states.size(1), device=states.device)
             same_sentence = char_sentences[:, None] == char_sentences.gather(1, first)[..., None]
             start_logits = self.clause_start(queries, states, first[..., None] - positions, same_sentence)

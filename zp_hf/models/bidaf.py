@@ -12,6 +12,7 @@ from transformers import PreTrainedConfig, PreTrainedModel, initialization
 from transformers.modeling_outputs import BaseModelOutput
 
 from zp_hf.encoding.tokens import CHARACTER_IDS
+from zp_hf.models.characters import take
 
 WORD_LENGTH = 8
 """The characters of a word that its convolution reads."""
@@ -60,7 +61,7 @@ class BothWays(nn.Module):
 
     def forward(self, states: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
         mirrored = (real.sum(dim=1, keepdim=True) - 1 - torch.arange(real.size(1), device=real.device)) % real.size(1)
-        return torch.cat([self.ahead(states)[0], _take(self.back(_take(states, mirrored))[0], mirrored)], dim=2)
+        return torch.cat([self.ahead(states)[0], take(self.back(take(states, mirrored))[0], mirrored)], dim=2)
 
 
 class BidafModel(PreTrainedModel):
@@ -124,8 +125,4 @@ class BidafModel(PreTrainedModel):
         """Move the chosen words to the front, and give their states, which are real, and where each came from."""
         order = (~chosen).long().argsort(dim=1, stable=True)[:, : int(chosen.sum(dim=1).max())]
         real = chosen.gather(1, order)
-        return self.contextual(self.dropout(_take(words, order)), real), real, order
-
-
-def _take(states: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
-    return states.gather(1, positions[..., None].expand(-1, -1, states.size(2)))
+        return self.contextual(self.dropout(take(words, order)), real), real, order

@@ -8,6 +8,11 @@ from zp_hf.encoding.tokens import CHARACTER_IDS, PLACES
 _KERNEL = 5
 
 
+def take(states: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+    """Give each window's states at its own positions."""
+    return states.gather(1, positions[..., None].expand(-1, -1, states.size(2)))
+
+
 class CharacterStates(nn.Module):
     """Gives a character its token's state, adjusted by which character it is and where in the token it stands.
 
@@ -25,7 +30,7 @@ class CharacterStates(nn.Module):
     def forward(
         self, token_states: torch.Tensor, char_tokens: torch.Tensor, char_ids: torch.Tensor, char_places: torch.Tensor
     ) -> torch.Tensor:
-        states = token_states.gather(1, char_tokens[..., None].expand(-1, -1, token_states.size(-1)))
+        states = take(token_states, char_tokens)
         detail = self.down(states) + self.norm(self.identities(char_ids) + self.places(char_places))
         return states + self.up(nn.functional.gelu(detail))
 

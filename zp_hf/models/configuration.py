@@ -7,7 +7,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from zp_hf.encoding.segmentation import SEGMENTERS
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, check_version
 from zp_hf.labels import NONE
 
 FORMAT_VERSION = 2
@@ -47,8 +47,7 @@ class ZeroPronounConfig(PreTrainedConfig):
 
     def check(self) -> None:
         """Refuse settings that cannot work."""
-        if self.format_version > FORMAT_VERSION:
-            raise ZpError(f"this model has format version {self.format_version}, from a newer zp_hf. Upgrade zp_hf.")
+        check_version(self.format_version, FORMAT_VERSION, "this model")
         if not 0 <= self.alpha < 2:
             raise ZpError(f"alpha is {self.alpha}. Give a value from 0 up to, but not including, 2.")
         if self.max_seq_length < 16:

@@ -7,6 +7,7 @@ from torch import nn
 from torch.nn.functional import gelu
 
 from zp_hf.encoding.targets import CASES, CHOICES
+from zp_hf.models.characters import take
 
 _DISTANCES = 32
 _SENTENCE_DISTANCES = 4
@@ -97,6 +98,5 @@ class ArgumentHead(nn.Module):
     def starts(self, phrases: torch.Tensor, char_sentences: torch.Tensor, ends: torch.Tensor) -> torch.Tensor:
         """Score where the phrases that end at these positions start."""
         positions = torch.arange(phrases.size(1), device=phrases.device)
-        heads = phrases.gather(1, ends[..., None].expand(-1, -1, phrases.size(2)))
         same_sentence = char_sentences[:, None] == char_sentences.gather(1, ends)[..., None]
-        return self.phrase_start(heads, phrases, ends[..., None] - positions, same_sentence)
+        return self.phrase_start(take(phrases, ends), phrases, ends[..., None] - positions, same_sentence)

@@ -10,7 +10,7 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase, initializatio
 from transformers.utils import ModelOutput
 
 from zp_hf.decoding.qa import QACodec
-from zp_hf.decoding.reading import ReadingCodec
+from zp_hf.decoding.reading import question_codec
 from zp_hf.models.base import ZeroPronounModel
 from zp_hf.models.configuration import ZeroPronounQAConfig
 
@@ -45,7 +45,7 @@ class BertForZeroPronounQA(ZeroPronounModel):
         self.post_init()
 
     def codec(self, tokenizer: PreTrainedTokenizerBase) -> QACodec:
-        return (ReadingCodec if self.config.reading else QACodec)(tokenizer, self.config)
+        return question_codec(tokenizer, self.config)
 
     @staticmethod
     def reduce(output: ZeroPronounQAOutput) -> torch.Tensor:

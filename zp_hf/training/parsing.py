@@ -61,7 +61,7 @@ def _read_flags(path: Path, names: list[str]) -> list[str]:
         raise ZpError(f"{path}: no such file. Give a YAML file of settings, or only flags.")
     try:
         settings = yaml.safe_load(read_text(path)) or {}
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise ZpError(f"{path}: this is not valid YAML. Correct it: {error}") from None
     if not isinstance(settings, dict):
         raise ZpError(f"{path}: this holds no settings. Write one `name: value` on each line.")

@@ -4,6 +4,7 @@ import copy
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from zp_hf.training.new_bidaf import save_new_bidaf
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES, Recipe, RunData
 from zp_hf.training.trainer import ZeroPronounTrainer
+from zp_hf.writing import explained_write
 
 _TRIAL_NOTICE = (
     "This was a TRIAL RUN on a small model-labelled sample. It shows that the set-up works; the scores say nothing "
@@ -70,8 +72,27 @@ def train(
     settings["number of processes"] = args.world_size
     if keep_finished and run_folder.is_finished_with(folder, settings):
         return
-    if args.should_save:
-        run_folder.claim(folder, settings, args.resume_from_checkpoint)
+    claim = run_folder.claimed(folder, settings, args.resume_from_checkpoint) if args.should_save else nullcontext()
+    with claim, explained_write(folder):
+        trainer = _stages(recipe, model_args, data, args)
+
+    for prefix, scores in trainer.scores.items():
+        if prefix != "eval":
+            say(f"\nScores on {title_of(prefix)}:\n\n{format_scores(scores)}")
+    say(f"\nThe model is in {folder}.")
+    if SAMPLE in data_args.sources:
+        say(_TRIAL_NOTICE.format(recipe.name))
+    if args.push_to_hub:
+        upload = f"hf upload {trainer.hub_model_id} {shlex.quote(str(folder))} --exclude 'checkpoint-*' --exclude '_*'"
+        with explained_push(trainer.hub_model_id, then=f"upload the saved model with: {upload}"):
+            trainer.push_to_hub()
+        say(f"It was pushed to {trainer.hub_model_id}.")
+
+
+def _stages(
+    recipe: Recipe, model_args: ModelArguments, data: RunData, args: ZeroPronounTrainingArguments
+) -> ZeroPronounTrainer:
+    folder = Path(args.output_dir or "")
     if isinstance(model_args, ReaderArguments) and model_args.bidaf:
         if args.should_save:
             set_seed(args.seed)
@@ -91,19 +112,7 @@ def train(
         if not Path(first.output_dir, run_folder.RESULTS_FILE).exists():
             _stage(recipe, model_args, data.first_stage, first)
         model_args = replace(model_args, model_name_or_path=first.output_dir, encoder_layers=0)
-    trainer = _stage(recipe, model_args, data, args)
-
-    for prefix, scores in trainer.scores.items():
-        if prefix != "eval":
-            say(f"\nScores on {title_of(prefix)}:\n\n{format_scores(scores)}")
-    say(f"\nThe model is in {folder}.")
-    if SAMPLE in data_args.sources:
-        say(_TRIAL_NOTICE.format(recipe.name))
-    if args.push_to_hub:
-        upload = f"hf upload {trainer.hub_model_id} {shlex.quote(str(folder))} --exclude 'checkpoint-*' --exclude '_*'"
-        with explained_push(trainer.hub_model_id, then=f"upload the saved model with: {upload}"):
-            trainer.push_to_hub()
-        say(f"It was pushed to {trainer.hub_model_id}.")
+    return _stage(recipe, model_args, data, args)
 
 
 def _stage(

@@ -2,11 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from zp_hf.errors import ZpError
+from zp_hf.writing import write_whole
 
 RESULTS_FILE = "results.json"
 """Written last, so it marks a finished run."""
@@ -14,10 +18,12 @@ RESULTS_FILE = "results.json"
 FIRST_STAGE = "_first_stage"
 NEW_ENCODER = "_BiDAF"
 _SETTINGS_FILE = "_run.json"
+_LOCK_FILE = "_run.lock"
 
 
-def claim(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -> None:
-    """Note the settings of a run in its folder, which must be empty or hold an unfinished run.
+@contextmanager
+def claimed(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -> Iterator[None]:
+    """Keep a folder for this run, and note its settings there. It must be empty, or hold a run that was broken off.
 
     That run must have the same settings, unless the user names the `checkpoint` to go on from.
     """
@@ -35,26 +41,26 @@ def claim(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -> 
                 f"{folder} holds an unfinished run with another {', '.join(changed)}. Repeat its settings to resume "
                 "it, name a checkpoint with --resume_from_checkpoint, or give another --output_dir."
             )
-    elif folder.exists() and any(folder.iterdir()):
+    elif folder.exists() and any(path.name != _LOCK_FILE for path in folder.iterdir()):
         raise ZpError(f"{folder} holds other files, which could be overwritten or pushed. Give an empty --output_dir.")
     folder.mkdir(parents=True, exist_ok=True)
-    _write_whole(note, _hashed(settings))
+    try:
+        lock = FileLock(folder / _LOCK_FILE).acquire(blocking=False)
+    except Timeout:
+        raise ZpError(f"another run is still training in {folder}. Stop it, or give another --output_dir.") from None
+    with lock:
+        write_whole(note, json.dumps(_hashed(settings), indent=1))
+        yield
 
 
 def finish(folder: Path, results: Mapping[str, Any]) -> None:
     """Write the results, which marks the run as finished."""
-    _write_whole(folder / RESULTS_FILE, results)
+    write_whole(folder / RESULTS_FILE, json.dumps(results, indent=1))
 
 
 def is_finished_with(folder: Path, settings: Mapping[str, Any]) -> bool:
     """Whether the folder holds a finished run with these settings."""
     return all((folder / name).exists() for name in (RESULTS_FILE, _SETTINGS_FILE)) and not _changed(folder, settings)
-
-
-def _write_whole(path: Path, value: Mapping[str, Any]) -> None:
-    draft = path.with_name(f"_{path.name}.partial")
-    draft.write_text(json.dumps(value, indent=1), encoding="utf-8")
-    draft.replace(path)
 
 
 def _hashed(settings: Mapping[str, Any]) -> dict[str, str]:

@@ -188,7 +188,8 @@ class ZeroPronounTrainer(Trainer):
         output = super().evaluation_loop(dataloader, *args, metric_key_prefix=metric_key_prefix, **kwargs)
         reduced, loss_terms = output.predictions
         windows: list[Sized] = dataloader.dataset  # type: ignore[assignment]
-        answers, gold, scores = evaluate_windows(self._codec, windows, reduced.tolist(), self._tuning)
+        outputs = [self._codec.decode(*pair) for pair in zip(windows, reduced.tolist(), strict=True)]
+        answers, gold, scores = evaluate_windows(self._codec, windows, outputs, self._tuning)
         self._evaluated_step = self.state.global_step
         scores |= {name: float(losses.mean()) for name, losses in loss_terms.items()}
         self.scores[metric_key_prefix] = scores
