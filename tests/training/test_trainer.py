@@ -13,8 +13,9 @@ from zp_hf.models.loading import load_for_training, load_trained
 @pytest.fixture
 def make(encoder, sample, tmp_path):
     def trainer(kind="xlm-r", model_settings=None, rows=sample["train"], **settings):
+        folder = encoder(kind)  # building it draws random numbers
         torch.manual_seed(0)
-        model, tokenizer = load_for_training(encoder(kind), {r["label"] for r in rows}, **model_settings or {})
+        model, tokenizer = load_for_training(folder, {r["label"] for r in rows}, **model_settings or {})
         defaults = {"output_dir": str(tmp_path), "learning_rate": 3e-3, "max_steps": 8, "bf16": False, "use_cpu": True}
         args = ZeroPronounTrainingArguments(**defaults | settings, disable_tqdm=True)
         return ZeroPronounTrainer(
@@ -116,7 +117,7 @@ def test_training_twice_keeps_training_the_embedding(make):
     assert not torch.equal(trainer.model.get_input_embeddings().weight, before)
 
 
-def test_accumulating_two_half_batches_equals_one_batch(make, sample):
+def test_a_batch_in_halves_or_in_uneven_parts_equals_the_whole(make, sample, monkeypatch):
     shared = {
         "rows": sample["train"].select(range(32)),
         "max_steps": 2,
@@ -125,12 +126,23 @@ def test_accumulating_two_half_batches_equals_one_batch(make, sample):
         "model_settings": {"dropout": 0.0, "classifier_dropout": 0.0},
         "warmup_steps": 0,
         "eval_strategy": "no",
+        "logging_steps": 1,
     }
     whole = make(per_device_train_batch_size=32, **shared)
     whole.train()
     halves = make(per_device_train_batch_size=16, gradient_accumulation_steps=2, **shared)
     halves.train()
     assert_same_weights(whole.model, halves.model)
+
+    monkeypatch.setattr("zp_hf.training.trainer._CPU_STEP_TOKENS", 230)
+    parts, sizes = make(per_device_train_batch_size=32, **shared), []
+    parts.model.qa_outputs.register_forward_hook(
+        lambda layer, _, out: sizes.append(len(out)) if layer.training else None
+    )
+    parts.train()
+    assert sum(sizes) == 64 and max(sizes) < 32 and len(set(sizes)) > 1
+    assert_same_weights(whole.model, parts.model)
+    assert parts.state.log_history[0] == pytest.approx(whole.state.log_history[0], rel=1e-4)
 
 
 @pytest.mark.parametrize("strategy", ["group_by_length", "random"])

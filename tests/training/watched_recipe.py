@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+import zp_hf.training.trainer
 from zp_hf import ZeroPronounTrainer
 
 create_model_card = ZeroPronounTrainer.create_model_card
@@ -26,4 +27,5 @@ def report(trainer, **kwargs):
 
 
 ZeroPronounTrainer.create_model_card = report
+zp_hf.training.trainer._CPU_STEP_TOKENS = 200  # so that the processes take their batches in different numbers of parts
 runpy.run_path(str(Path(__file__).parents[2] / "recipes" / f"train_{sys.argv.pop(1)}.py"), run_name="__main__")

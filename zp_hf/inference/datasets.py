@@ -15,6 +15,7 @@ from zp_hf.inference.loading import load_annotator
 from zp_hf.inference.texts import Request, analyze_texts
 from zp_hf.jsonl import to_line
 from zp_hf.training.hardware import on_cpu, set_cpu_threads
+from zp_hf.writing import explained_write
 
 
 def annotate_dataset(
@@ -51,16 +52,17 @@ def annotate_dataset(
     fault = None
     if state.process_index < count:
         try:
-            dataset.shard(count, state.process_index, contiguous=True).map(
-                annotate,
-                input_columns=column,
-                batched=True,
-                features=features,
-                cache_file_name=str(parts[state.process_index]),
-                new_fingerprint=uuid.uuid4().hex,  # `datasets` would otherwise hash the model
-            )
+            with explained_write(folder):
+                dataset.shard(count, state.process_index, contiguous=True).map(
+                    annotate,
+                    input_columns=column,
+                    batched=True,
+                    features=features,
+                    cache_file_name=str(parts[state.process_index]),
+                    new_fingerprint=uuid.uuid4().hex,  # `datasets` would otherwise hash the model
+                )
         except ZpError as error:
-            fault = f"the column {column!r}: {error}"
+            fault = f"cannot annotate the column {column!r}: {error}"
     if faults := list(filter(None, gather_object([fault]))):  # so that no process waits for one that has failed
         raise ZpError(faults[0])
     if not parts:

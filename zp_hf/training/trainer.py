@@ -1,7 +1,6 @@
 """A `Trainer` that takes dataset rows or Documents, and decodes and scores them as it evaluates."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sized
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -27,6 +26,8 @@ from zp_hf.training.model_card import DataSource, write_model_card
 from zp_hf.training.sampler import LengthBatchSampler
 
 Data = Iterable[Mapping[str, Any]] | Iterable[Document]
+
+_CPU_STEP_TOKENS = 3072
 
 
 class ZeroPronounTrainer(Trainer):
@@ -61,7 +62,8 @@ class ZeroPronounTrainer(Trainer):
         self.scores: dict[str, dict[str, float]] = {}
         """The latest scores under each metric prefix, such as `eval` and `test`. The model card reports them."""
         self._codec: Any = model.codec(processing_class)
-        self._loss_terms: dict[str, list[torch.Tensor]] = defaultdict(list)
+        self._summed_terms: dict[str, torch.Tensor] = {}
+        self._summed_batches = 0.0
         self._tuning = False
         self._evaluated_step: int | None = None
         super().__init__(
@@ -153,19 +155,36 @@ class ZeroPronounTrainer(Trainer):
                 optimizer.add_param_group(group | {"params": heads, "lr": rate})
         return optimizer
 
+    def training_step(
+        self, model: torch.nn.Module, inputs: dict[str, torch.Tensor], *args: Any, **kwargs: Any
+    ) -> torch.Tensor:
+        """On a CPU, take a batch of long windows in parts. The rare longest one would set the run's peak memory."""
+        count, length = inputs["input_ids"].shape
+        size = max(1, _CPU_STEP_TOKENS // length) if self.args.device.type == "cpu" else count
+        losses = []
+        for start in range(0, count, size):
+            part = {name: tensor[start : start + size] for name, tensor in inputs.items()}
+            with self.accelerator.no_sync(model) if start + size < count else nullcontext():
+                share = {"share": min(size, count - start) / count}
+                losses.append(super().training_step(model, part | share, *args, **kwargs))
+        return torch.stack(losses).sum()
+
     def compute_loss(
-        self, model: torch.nn.Module, inputs: dict[str, torch.Tensor], return_outputs: bool = False, **kwargs: Any
+        self, model: torch.nn.Module, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any
     ) -> Any:
+        """`inputs` may say what `share` of a batch they are."""
+        share = inputs.pop("share", 1.0)
         outputs = model(**inputs)
+        self._summed_batches += share
         for name, losses in _loss_terms(outputs).items():
-            self._loss_terms[name].append(losses.detach().mean())
-        return (outputs.loss, outputs) if return_outputs else outputs.loss
+            self._summed_terms[name] = self._summed_terms.get(name, 0) + share * losses.detach().mean()
+        return (share * outputs.loss, outputs) if return_outputs else share * outputs.loss
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
-            for name, losses in self._loss_terms.items():
-                logs[name] = self.accelerator.gather(torch.stack(losses).mean()[None]).mean().item()
-            self._loss_terms.clear()
+            for name, total in self._summed_terms.items():
+                logs[name] = self.accelerator.gather(total[None]).mean().item() / self._summed_batches
+            self._summed_terms, self._summed_batches = {}, 0.0
             if not all(math.isfinite(value) for name, value in logs.items() if name.endswith("_loss")):
                 raise self._diverged()
         super().log(logs, start_time)
