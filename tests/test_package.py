@@ -5,6 +5,8 @@ import sys
 import pytest
 from helpers import CHECKOUT
 
+from zp_hf.cli import main
+
 
 def run(code):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()
@@ -31,6 +33,12 @@ def test_the_command_the_corpora_and_the_metrics_import_no_torch_and_change_no_l
 def test_the_auto_classes_know_the_model_whatever_is_imported_first(imports, trained):
     code = f"{imports}; from transformers import AutoModel; print(type(AutoModel.from_pretrained({str(trained)!r})))"
     assert "BertForZeroPronounQA" in run(code)
+
+
+def test_a_missing_extra_names_what_to_install(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(SystemExit, match=r'run: pip install "onnxruntime>=[\d.]+" "onnxscript>=[\d.]+"$'):
+        main(["export", "model", str(tmp_path / "export")])
 
 
 def test_imports_point_up_the_layout_only():

@@ -46,6 +46,13 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
-        raise ZpError(
-            f"this needs {module.partition('.')[0]}. In the zp_hf checkout, run: pip install '.[{extra}]'"
-        ) from None
+        raise ZpError(f"this needs {module.partition('.')[0]}. {how_to_install(extra)}") from None
+
+
+def how_to_install(extra: str) -> str:
+    """Give a command that works wherever zp_hf was installed from: it names the extra's own packages."""
+    from importlib.metadata import requires
+
+    marked = (requirement.partition(";") for requirement in requires("zp_hf") or ())
+    packages = [package for package, _, marker in marked if f'extra == "{extra}"' in marker]
+    return f"To install the {extra} extra, run: pip install " + " ".join(f'"{package}"' for package in packages)

@@ -17,7 +17,7 @@ from transformers import (
 )
 
 from zp_hf.encoding.segmentation import segmenter_for
-from zp_hf.errors import ZpError
+from zp_hf.errors import ZpError, how_to_install
 from zp_hf.models.base import ZeroPronounModel
 from zp_hf.models.bidaf import BidafConfig
 from zp_hf.models.configuration import ZeroPronounConfig
@@ -106,7 +106,7 @@ def _load_tokenizer(name: str) -> PreTrainedTokenizerBase:
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except ImportError as error:
-        raise ZpError(f"{error} For MeCab, run in the zp_hf checkout: pip install '.[ja]'") from None
+        raise ZpError(f"{error} {how_to_install('ja')}") from None
     if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers makes up when the files are missing
         raise ZpError("there is no tokenizer here. Save the tokenizer beside the model.")
     return tokenizer
