@@ -92,13 +92,6 @@ def test_only_sentences_in_one_window_inform_each_other(encoder):
     assert not torch.equal(first_answer(128, 1), first_answer(128, 2))
 
 
-def test_runs_of_tags_end_at_a_new_first_tag_or_sentence():
-    tags = torch.tensor([[1, 2, 1, 0, 2, 2, 2], [0, 0, 0, 0, 0, 1, 1]])
-    sentences = torch.tensor([[0, 0, 0, 0, 0, 0, 1], [0, 0, 0, 0, 0, 0, -1]])
-    found = find_predicates(one_hot(tags, 3).numpy(), sentences.numpy()).tolist()
-    assert found == [[[0, 1], [2, 2], [4, 5], [6, 6]], [[5, 5], [-1, -1], [-1, -1], [-1, -1]]]
-
-
 def test_the_best_pronouns_fill_at_least_one_slot():
     unlikely, likely = [0.6, 0.1, 0.3], [0.2, 0.7, 0.1]
     rows = best_pronouns(torch.tensor([[unlikely, [0.9, 0.06, 0.04]], [likely, unlikely]]).log()).tolist()

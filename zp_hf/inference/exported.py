@@ -66,9 +66,8 @@ class ExportedModel:
 
     def _analyze(self, batch: Batch) -> list[Any]:
         states, tag_logits = self._run("read", batch)
-        predicates = (
-            batch["predicates"] if "predicates" in batch else find_predicates(tag_logits, batch["char_sentences"])
-        )
+        if (predicates := batch.get("predicates")) is None:
+            predicates = find_predicates(tag_logits, batch["char_sentences"], self.config.search_tags)
         return self._run("answer", batch | {"states": states, "predicates": predicates})[0].tolist()
 
     def _run(self, graph: str, batch: Batch) -> list[Any]:
@@ -87,7 +86,7 @@ def _session(path: Path) -> Any:
 
 
 def _config(fields: Mapping[str, Any]) -> SimpleNamespace:
-    config = SimpleNamespace(**fields)
+    config = SimpleNamespace(**{"search_tags": True, **fields})  # exports of 0.2.0 do not state it
     config.encoder_config = SimpleNamespace(**config.encoder_config)
     config.id2label = {int(index): label for index, label in config.id2label.items()}
     return config

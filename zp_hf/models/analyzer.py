@@ -125,7 +125,8 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         """Answer for the given `predicates`, or else for those that the tagger finds. `targets` add the losses."""
         states, tag_logits = self.read(input_ids, attention_mask, char_tokens, char_ids, char_places, char_sentences)
         if predicates is None:
-            found = find_predicates(tag_logits.float().numpy(force=True), char_sentences.numpy(force=True))
+            arrays = (tag_logits.float().numpy(force=True), char_sentences.numpy(force=True))
+            found = find_predicates(*arrays, self.config.search_tags)
             predicates = torch.from_numpy(found).to(states.device)
         output = self.answer(states, char_sentences, predicates)
         if not targets:

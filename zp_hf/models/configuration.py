@@ -108,6 +108,7 @@ class ZeroPronounAnalyzerConfig(ZeroPronounConfig):
         query_size: The width of a predicate's state.
         pointer_size: The width in which a predicate is compared with the characters that may bound its clause.
         argument_size: The width in which it is compared with possible arguments. 0 leaves those heads out.
+        search_tags: Find predicates from the best sequence of tags, not from each character's best tag.
         trained_layers: Which of `predicates`, `clause`, `zero_pronouns` and `arguments` the model has been taught. The
             others are null in its output. The trainer keeps this; None gives all.
     """
@@ -120,11 +121,13 @@ class ZeroPronounAnalyzerConfig(ZeroPronounConfig):
     query_size: int = 512
     pointer_size: int = 128
     argument_size: int = 256
+    search_tags: bool = True
     trained_layers: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version == 1:
             self.overlap = self.argument_size = 0
+            self.search_tags = False
             self.context_length += 2 if self.context_length else 0  # it did not count the special tokens
             self.trained_layers = ["clause", "predicates", "zero_pronouns"]
         super().__post_init__(**kwargs)
