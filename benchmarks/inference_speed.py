@@ -1,4 +1,4 @@
-"""Sentences analysed per second on the CPU, from raw text, beside a stock QA model and GiNZA. Then latency and scaling.
+"""Sentences analysed per second on the CPU, from raw text, beside a stock QA model and GiNZA. Then latency.
 
     python benchmarks/inference_speed.py MODEL EXPORT [--passages N]
 
@@ -8,15 +8,10 @@ bf16. Its weights are random, which does not change its speed. GiNZA is timed if
 
 import argparse
 import importlib.util
-import os
 import random
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import torch
 from transformers import AutoModelForQuestionAnswering
@@ -60,20 +55,6 @@ def ginza(sentences: list[str]) -> Callable[[], object]:
     return lambda: list(parse.pipe(sentences))
 
 
-def command(export: str, text: str, *flags: str) -> tuple[float, float]:
-    """Give the seconds that `zp-hf analyze` takes from start to end, and its peak memory in GB."""
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "input.txt")).write_text(text, encoding="utf-8")
-        # A process inherits its parent's peak, so a small one stands between.
-        watcher = "import resource, subprocess, sys, time; start = time.perf_counter(); "
-        watcher += "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
-        watcher += "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6)"
-        program = os.fspath(Path(sys.executable).with_name("zp-hf"))
-        output = subprocess.check_output([sys.executable, "-c", watcher, program, "analyze", export, path, *flags])
-        taken, peak = map(float, output.split())
-        return taken, peak
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
@@ -102,14 +83,6 @@ def main() -> None:
     print(f"{len(sentences):,} sentences\n\n{format_table(['', 'sentences/s', 'ratio'], rows)}\n")
     for name, latency in latencies.items():
         print(f"One short sentence, warm, {name}: {1000 * latency:.0f} ms")
-
-    lines = "\n".join(sentences) + "\n"
-    runs = {"one short sentence": command(args.export, SHORT)}
-    for times in (1, 10):
-        runs[f"{times * len(sentences):,} documents"] = command(args.export, lines * times, "--input", "lines")
-        runs[f"one document of {times * len(sentences):,} sentences"] = command(args.export, lines * times)
-    rows = [[name, f"{taken:.1f}", f"{peak:.2f}"] for name, (taken, peak) in runs.items()]
-    print(f"\n{format_table(['zp-hf analyze EXPORT', 'seconds', 'peak GB'], rows)}")
 
 
 if __name__ == "__main__":

@@ -1,22 +1,54 @@
 import re
+import shlex
+from dataclasses import replace
 
 import pytest
-from helpers import CHECKOUT
+from helpers import CHECKOUT, tree
+
+from zp_hf import cli
+from zp_hf.corpora.conversion import DATASETS
+from zp_hf.training.curves import CURVES
+from zp_hf.training.parsing import parse_settings
+from zp_hf.training.recipes import RECIPES
 
 PAGES = [*CHECKOUT.glob("README*.md"), *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("zp_hf/*/README.md")]
 
 
-@pytest.mark.parametrize("page", ["README.md", "README.ja.md", "docs/using.md", "docs/scoring.md"])
-def test_the_python_examples_run(page, trained_analyzer, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "runs").mkdir()
-    (tmp_path / "runs" / "analyzer-fast").symlink_to(trained_analyzer)
-    blocks = re.findall(r"```python\n(.*?)```", (CHECKOUT / page).read_text(encoding="utf-8"), re.DOTALL)
-    assert blocks
-    exec("\n".join(blocks), {})
+def examples(page, language):
+    return "\n".join(re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
+def name_of(page):
+    return str(page.relative_to(CHECKOUT))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")], ids=name_of)
+def test_the_python_examples_run(page, trained_analyzer, encoder, checkout, monkeypatch):
+    """Tiny models and corpora stand in for the real ones."""
+    for name, folder in (("runs/analyzer-fast", trained_analyzer), ("FacebookAI/xlm-roberta-base", encoder())):
+        (checkout / name).parent.mkdir()
+        (checkout / name).symlink_to(folder)
+    (trees := checkout / "trees").mkdir()
+    for number in range(100):
+        (trees / f"{number}.psd").write_text(tree(number), encoding="utf-8")
+    for name, source in {"npcmj_zp": str(trees), "pas_qa": "@sample", "rc_qa": "@sample"}.items():
+        monkeypatch.setitem(DATASETS, name, replace(DATASETS[name], defaults=(source,)))
+    cli.main(["prepare"])
+    exec(examples(page, "python"), {})
+
+
+def test_every_command_line_parses():
+    text = "\n".join(examples(page, "sh") for page in PAGES).replace("\\\n", "")
+    text = re.sub(r".*accelerate launch .*recipes/train_(\w+)\.py", r"zp-hf train \1", text)
+    lines = [line for line in text.splitlines() if line.startswith("zp-hf ") and "[CONFIG.yaml]" not in line]
+    assert len(lines) > 30
+    for line in lines:
+        args = cli._parser().parse_args(shlex.split(line, comments=True)[1:])
+        if args.command in ("train", "curve"):
+            parse_settings(RECIPES[args.recipe if args.command == "train" else CURVES[args.name].recipe], args.settings)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_to_files_and_headings(page):
     for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page

@@ -11,7 +11,7 @@ from zp_hf.errors import ZpError
 from zp_hf.labels import PronounType, Role
 
 THRESHOLD = 0.92
-"""The least score of an argument that is written back. `benchmarks/restoration_threshold.py` chooses it."""
+"""The least score of an argument that is written back. `benchmarks/restoration_threshold.py` shows the choice."""
 PARTICLES = {Case.NOMINATIVE: "が", Case.ACCUSATIVE: "を", Case.DATIVE: "に"}
 
 _REFERRING = {PronounType.PRO, PronounType.SPEAKER, PronounType.HEARER}
