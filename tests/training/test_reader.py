@@ -70,7 +70,7 @@ def test_a_stepwise_run_resumes_in_either_stage_to_the_same_weights(encoder, tmp
     monkeypatch.setattr(zp_hf.ZeroPronounTrainer, "training_step", failing)
     flags += ["--output_dir", str(tmp_path / "broken")]
     for _ in range(2):
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(SystemExit, match="130"):
             main(flags)
         with pytest.raises(SystemExit, match="another max_rc_samples"):
             main([*flags, "--max_rc_samples", "9"])

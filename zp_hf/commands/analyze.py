@@ -66,7 +66,8 @@ def _save(parts: Iterable[str], output: Path) -> None:
 
 def _print(parts: Iterable[str]) -> None:
     try:
-        _write(parts, sys.stdout.buffer)
+        with explained_write("standard output"):
+            _write(parts, sys.stdout.buffer)
     except BrokenPipeError:  # as with `| head`; Python would complain again when it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
