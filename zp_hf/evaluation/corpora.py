@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zp_hf.answers import Answer
 from zp_hf.corpora.corpus import Corpus, Format
 from zp_hf.corpora.rows import to_rows
+from zp_hf.corpora.splits import CONFIGS
 from zp_hf.decoding.annotator import Annotator
 from zp_hf.decoding.passages import PassageCodec
 from zp_hf.document import Document
@@ -76,12 +77,19 @@ class Benchmark:
 
     def from_raw_text(self, annotator: Annotator) -> dict[str, float]:
         """Score the model on the bare texts."""
-        predicted = annotator([Document(d.id, d.text, split_sentences(d.text)) for d in self.gold], given=False)
+        predicted = annotator([self._bare(document) for document in self.gold], given=False)
         scores = score_documents(self.gold, predicted) if self.row_ids else {}
         if arguments := self._score_arguments(predicted):
             is_whole = all(p.known_cases is None for document in self.gold for p in document.predicates)
             scores |= arguments | (score_restoration(self.gold, predicted) if is_whole else {})
         return scores
+
+    def _bare(self, gold: Document) -> Document:
+        sentences = split_sentences(gold.text)
+        if CONFIGS[self.corpus.config].by_sentence:  # most of a passage is then in other splits, and is not scored
+            scored = {offset for sentence in gold.sentences for offset in range(sentence.start, sentence.end)}
+            sentences = [found for found in sentences if not scored.isdisjoint(range(found.start, found.end))]
+        return Document(gold.id, gold.text, sentences)
 
     def saved(self, path: Path) -> Scored:
         """Score a predictions file of either kind."""
