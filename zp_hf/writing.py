@@ -34,10 +34,11 @@ def explained_write(place: str | os.PathLike[str]) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a path to write to, which takes the place of `path` if all goes well. Its parent is scratch space."""
+    """Give a path of the same name, which takes the place of `path` if all goes well. Its parent is scratch space."""
     with explained_write(path), tempfile.TemporaryDirectory(dir=path.absolute().parent, prefix=".partial-") as scratch:
-        yield Path(scratch, "draft")
-        Path(scratch, "draft").replace(path)
+        draft = Path(scratch, path.absolute().name)
+        yield draft
+        draft.replace(path)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import http.client
 import os
-import tempfile
 import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from zp_hf.corpora.cache import cache_folder
 from zp_hf.corpora.sources import MAX_SOURCE_BYTES, SourceFile, Wanted, digest, read_source
 from zp_hf.errors import ZpError
+from zp_hf.writing import replacing
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 30
@@ -55,21 +55,17 @@ class PinnedCorpus:
 
     def _download(self, archive: Path) -> list[SourceFile]:
         archive.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
-            partial = Path(scratch, archive.name)
+        with replacing(archive) as draft:
             for _ in range(ATTEMPTS):
                 try:
                     with urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response:
-                        partial.write_bytes(response.read(MAX_SOURCE_BYTES))
-                    files = self._read_checked(partial)
+                        draft.write_bytes(response.read(MAX_SOURCE_BYTES))
+                    return self._read_checked(draft)
                 except ZpError:
                     cause = "what arrived was cut short or is not the pinned data"
                 except (OSError, http.client.HTTPException) as error:
                     cause = str(error)
-                else:
-                    partial.replace(archive)
-                    return files
-        raise ZpError(
-            f"{self.url}: the download failed {ATTEMPTS} times ({cause}). "
-            f"Try again, or save it as {self.archive_name} in a folder and set ZP_HF_CORPORA to that folder."
-        )
+            raise ZpError(
+                f"{self.url}: the download failed {ATTEMPTS} times ({cause}). "
+                f"Try again, or save it as {self.archive_name} in a folder and set ZP_HF_CORPORA to that folder."
+            )

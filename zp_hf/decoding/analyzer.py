@@ -27,8 +27,17 @@ class AnalyzerCodec(PassageCodec):
 
     @property
     def layers(self) -> Set[str]:
-        heads = {"predicates", "clause", "zero_pronouns"} | ({"arguments"} if self.config.argument_size else set())
-        return heads if self.config.trained_layers is None else heads.intersection(self.config.trained_layers)
+        return self._heads if self.config.trained_layers is None else self._heads & set(self.config.trained_layers)
+
+    @property
+    def _heads(self) -> set[str]:
+        return {"predicates", "clause", "zero_pronouns"} | ({"arguments"} if self.config.argument_size else set())
+
+    def note_taught(self, windows: Iterable[PassageWindow]) -> None:
+        """Add to the config's `trained_layers` those that training on these windows teaches."""
+        documents = {id(excerpt.document): excerpt.document for window in windows for excerpt in window.excerpts}
+        taught = annotated_layers(documents.values()) & self._heads
+        self.config.trained_layers = sorted(taught.union(self.config.trained_layers or ()))
 
     def collate(self, windows: Sequence[PassageWindow], given: bool = True, targets: bool = True) -> Batch:
         examples = [self._encoder.inputs(window) for window in windows]

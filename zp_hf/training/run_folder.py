@@ -29,28 +29,31 @@ def claimed(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -
     """
     if checkpoint and _step_of(Path(checkpoint)) is None:
         raise ZpError(f"{checkpoint} is no whole checkpoint. Leave out --resume_from_checkpoint to resume the latest.")
-    note = folder / _SETTINGS_FILE
-    if (folder / RESULTS_FILE).exists():
-        raise ZpError(f"{folder} already holds a trained model. Give another --output_dir, or delete that one.")
-    if note.exists():
-        changed = _changed(folder, settings)
-        first = folder / FIRST_STAGE
-        begun = last_whole_checkpoint(folder) or last_whole_checkpoint(first) or (first / RESULTS_FILE).exists()
-        if changed and not checkpoint and begun:
-            raise ZpError(
-                f"{folder} holds an unfinished run with another {', '.join(changed)}. Repeat its settings to resume "
-                "it, name a checkpoint with --resume_from_checkpoint, or give another --output_dir."
-            )
-    elif folder.exists() and any(path.name != _LOCK_FILE for path in folder.iterdir()):
+    names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    if names - {_LOCK_FILE} and names.isdisjoint({_SETTINGS_FILE, RESULTS_FILE}):
         raise ZpError(f"{folder} holds other files, which could be overwritten or pushed. Give an empty --output_dir.")
+    _refuse_finished(folder)  # before the lock too, which would add a file to a finished model
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / _LOCK_FILE).acquire(blocking=False)
     except Timeout:
         raise ZpError(f"another run is still training in {folder}. Stop it, or give another --output_dir.") from None
     with lock:
-        write_whole(note, json.dumps(_hashed(settings), indent=1))
+        _refuse_finished(folder)
+        first = folder / FIRST_STAGE
+        begun = last_whole_checkpoint(folder) or last_whole_checkpoint(first) or (first / RESULTS_FILE).exists()
+        if begun and not checkpoint and (changed := _changed(folder, settings)):
+            raise ZpError(
+                f"{folder} holds an unfinished run with another {', '.join(changed)}. Repeat its settings to resume "
+                "it, name a checkpoint with --resume_from_checkpoint, or give another --output_dir."
+            )
+        write_whole(folder / _SETTINGS_FILE, json.dumps(_hashed(settings), indent=1))
         yield
+
+
+def _refuse_finished(folder: Path) -> None:
+    if (folder / RESULTS_FILE).exists():
+        raise ZpError(f"{folder} already holds a trained model. Give another --output_dir, or delete that one.")
 
 
 def finish(folder: Path, results: Mapping[str, Any]) -> None:

@@ -13,11 +13,11 @@ from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import EvalLoopOutput, TrainOutput
 
 from zp_hf.corpora.hub import explained_push
-from zp_hf.decoding.analyzer import annotated_layers
+from zp_hf.decoding.analyzer import AnalyzerCodec
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.evaluation.windows import evaluate_windows
-from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel
+from zp_hf.models import ZeroPronounModel
 from zp_hf.models.configuration import ClassifierConfig
 from zp_hf.training.arguments import ZeroPronounTrainingArguments
 from zp_hf.training.embedding_rows import training_only_rows
@@ -115,10 +115,8 @@ class ZeroPronounTrainer(Trainer):
             labels = {str(answer.label) for answer in self._codec.gold(self.train_dataset)}
             if unknown := labels - set(self.model.config.label2id):
                 raise ZpError(f"the model lacks the classes {sorted(unknown)}. Call model.add_labels(rows['label']).")
-        if isinstance(self.model, ZeroPronounAnalyzer):
-            documents = {id(e.document): e.document for window in self.train_dataset for e in window.excerpts}
-            taught = annotated_layers(documents.values()) - ({"arguments"} if self.model.arguments is None else set())
-            self.model.config.trained_layers = sorted(taught.union(self.model.config.trained_layers or ()))
+        if isinstance(self._codec, AnalyzerCodec):
+            self._codec.note_taught(self.train_dataset)
         self.scores.clear()
         self._evaluated_step = None
         if self.args.device.type == "cpu":
