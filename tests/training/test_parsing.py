@@ -14,14 +14,23 @@ def test_each_preset_saves_to_a_folder_of_its_own(recipe, preset):
     assert (recipe if preset == "default" else preset) in parse_settings(["--preset", preset], recipe)[2].output_dir
 
 
-def test_another_encoder_is_not_cut_to_a_preset_s_layers(tmp_path, monkeypatch):
-    (tmp_path / "cut.yaml").write_text("encoder_layers: 4")
+@pytest.mark.parametrize(
+    ("flags", "kept", "frozen"),
+    [
+        ("", 4, 3),
+        ("--model_name_or_path mine", 0, 0),
+        ("--model-name-or-path=mine --encoder_layers 2", 2, 0),
+        ("--encoder_layers 2", 2, 0),
+        ("--encoder_layers 2 --frozen_layers 1", 2, 1),
+        ("--frozen_layers 1", 4, 1),
+        ("--output_dir encoder_layers", 4, 3),
+    ],
+)
+def test_a_preset_s_layers_apply_only_to_its_own_encoder(tmp_path, monkeypatch, flags, kept, frozen):
+    (tmp_path / "cut.yaml").write_text("encoder_layers: 4\nfrozen_layers: 3")
     monkeypatch.setattr(type(RECIPES["analyzer"]), "presets", {"fast": tmp_path / "cut.yaml"})
-    other = ["--model_name_or_path", "mine"]
-    layers = [
-        parse_settings(flags, "analyzer")[0].encoder_layers for flags in ([], other, [*other, "--encoder_layers", "2"])
-    ]
-    assert layers == [4, 0, 2]
+    model = parse_settings(flags.split(), "analyzer")[0]
+    assert (model.encoder_layers, model.frozen_layers) == (kept, frozen)
 
 
 def test_the_paper_preset_has_the_settings_of_section_4_2():

@@ -38,6 +38,32 @@ def test_every_encoder_learns_and_logs_both_loss_terms(make, kind):
     assert last["loss"] == pytest.approx(0.4 * last["span_loss"] + 1.6 * last["class_loss"], rel=1e-4)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_frozen_layers_and_the_embeddings_stay_as_they_were(make, kind):
+    trainer = make(kind, {"frozen_layers": 1}, max_steps=3, eval_strategy="no", save_strategy="no")
+    before = {name: weight.clone() for name, weight in trainer.model.backbone.state_dict().items()}
+    trainer.train()
+    after = trainer.model.backbone.state_dict()
+    changed = [name for name in before if not torch.equal(before[name], after[name])]
+    assert any(".1." in name for name in changed)
+    assert not any(".0." in name or name.startswith("embeddings.") for name in changed)
+
+
+def test_a_run_with_frozen_layers_resumes_and_may_recompute_its_activations(make, tmp_path):
+    settings = {"model_settings": {"frozen_layers": 1}, "max_steps": 4, "save_steps": 2, "eval_strategy": "no"}
+    whole = make(**settings)
+    whole.train()
+    resumed = make(**settings, activation_checkpointing=True)
+    resumed.train(resume_from_checkpoint=str(tmp_path / "checkpoint-2"))
+    assert_same_weights(whole.model, resumed.model)
+
+
+@pytest.mark.parametrize("count", [-1, 3])
+def test_only_layers_that_there_are_can_be_frozen(make, count):
+    with pytest.raises(ZpError, match=f"cannot freeze {count} of this encoder's 2 layers"):
+        make(model_settings={"frozen_layers": count})
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 def test_a_model_trained_on_a_gpu_answers_alike_on_a_cpu(make, sample, tmp_path):
     trainer = make(use_cpu=False, max_steps=40)

@@ -42,6 +42,7 @@ def load_for_training(
     dropout: float | None = None,
     encoder_layers: int | None = None,
     allow_pickle: bool = False,
+    frozen_layers: int = 0,
     **settings: Any,
 ) -> Loaded:
     """Load an encoder under new heads, or a trained model to train further.
@@ -53,6 +54,7 @@ def load_for_training(
         encoder_layers: Keep only this many of a pretrained encoder's lower layers.
         dropout: Replaces every dropout rate of the encoder.
         allow_pickle: Accept weights that are not in safetensors form.
+        frozen_layers: Leave this many of the encoder's lower layers, and its embeddings, as they are.
         settings: Fields of the config to change.
     """
     with _explained(name):
@@ -91,6 +93,8 @@ def load_for_training(
         model = architecture.from_encoder(loaded, **{"word_segmenter": segmenter} | settings)
         if Path(name).is_dir():  # a saved or pushed config should not tell where the user keeps files
             model.config.encoder_config.name_or_path = Path(name).resolve().name
+    if frozen_layers:
+        freeze_lower_layers(model.backbone, frozen_layers)
     model.add_labels(labels)
     # The Trainer would otherwise copy these itself, with a warning.
     model.config.update(
@@ -112,17 +116,30 @@ def _load_tokenizer(name: str) -> PreTrainedTokenizerBase:
     return tokenizer
 
 
+def _layers_of(encoder: PreTrainedModel) -> torch.nn.ModuleList:
+    """Find an encoder's stack of layers, whatever it is called. It is empty if there is none."""
+    total = getattr(encoder.config, "num_hidden_layers", None)
+    stacks = (module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList))
+    return next((stack for stack in stacks if len(stack) == total), torch.nn.ModuleList())
+
+
 def _keep_lower_layers(encoder: PreTrainedModel, count: int) -> None:
-    config, total = encoder.config, encoder.config.num_hidden_layers
-    stacks = [
-        module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList) and len(module) == total
-    ]
-    if not stacks or not 0 < count <= total:
-        raise ZpError(f"cannot keep {count} of this encoder's {total} layers. Give --encoder_layers 0 to keep all.")
-    del stacks[0][count:]
+    config, layers = encoder.config, _layers_of(encoder)
+    if not 0 < count <= len(layers):
+        raise ZpError(f"cannot keep {count} of this encoder's {len(layers)} layers. Give --encoder_layers 0 for all.")
+    del layers[count:]
     config.num_hidden_layers = count
     if getattr(config, "layer_types", None):
         config.layer_types = config.layer_types[:count]
+
+
+def freeze_lower_layers(encoder: PreTrainedModel, count: int) -> None:
+    """Freeze the embeddings too, so that the backward pass stops above these layers."""
+    layers = _layers_of(encoder)
+    if not 0 < count <= len(layers):
+        raise ZpError(f"cannot freeze {count} of this encoder's {len(layers)} layers. Give fewer --frozen_layers.")
+    layers[:count].requires_grad_(False)
+    getattr(encoder, "embeddings", encoder.get_input_embeddings()).requires_grad_(False)
 
 
 def _set_dropout(config: PreTrainedConfig, rate: float) -> None:

@@ -33,6 +33,7 @@ class ModelArguments:
         "A pretrained encoder, or a trained zp_hf model to train further: a Hub ID or a folder.",
     )
     encoder_layers: int = _option(0, "Keep only this many of a pretrained encoder's lower layers. 0 keeps all.")
+    frozen_layers: int = _option(0, "Do not train this many of the encoder's lower layers, nor its embeddings.")
     max_seq_length: int | None = _option(None, "The tokens in a window. 384 unless given.")
     word_segmenter: str | None = _option(None, "'juman' or 'none'. Chosen from the model's name unless given.")
     dropout: float | None = _option(0.0, "The encoder's dropout rate.")

@@ -18,6 +18,9 @@ from zp_hf.training.recipes import Recipe
 
 Settings = tuple[ModelArguments, DataArguments, ZeroPronounTrainingArguments]
 
+# A preset's numbers of layers suit its own encoder, so each is dropped when the user gives any of these.
+_LAYER_COUNTS = {"encoder_layers": {"model_name_or_path"}, "frozen_layers": {"model_name_or_path", "encoder_layers"}}
+
 
 class _Parser(HfArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -37,9 +40,9 @@ def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
     if flags and not flags[0].startswith("-"):
         flags = _read_flags(Path(flags[0]), names) + flags[1:]
     if preset := parser.parse_known_args(flags)[0].preset:
-        # A preset's number of layers belongs to its own encoder.
-        other_encoder = any(flag.replace("-", "_").startswith("__model_name_or_path") for flag in flags)
-        flags = _read_flags(recipe.presets[preset], names) + ["--encoder_layers=0"] * other_encoder + flags
+        given = {flag.lstrip("-").partition("=")[0].replace("-", "_") for flag in flags if flag.startswith("--")}
+        dropped = [f"--{name}=0" for name, causes in _LAYER_COUNTS.items() if given & causes]
+        flags = _read_flags(recipe.presets[preset], names) + dropped + flags
     namespace, unknown = parser.parse_known_args(flags)
     if unknown:
         raise ZpError(f"there is no flag {unknown[0]}. {_hint(unknown[0].lstrip('-').partition('=')[0], names)}")
