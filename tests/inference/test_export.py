@@ -15,17 +15,24 @@ TEXTS = ["あ", "顔を洗って、服を着替えました。\nもう読みま�
 
 
 def assert_same_answers(trained, folder, predicates=None):
-    main(["export", str(trained), str(folder), "--fp32"])
     documents = [zp_hf.pipeline(model, device="cpu")(TEXTS, predicates) for model in (trained, folder)]
     assert list(map(facts, documents[0])) == list(map(facts, documents[1]))
 
 
 def test_without_quantizing_an_analyser_gives_the_same_answers(trained_analyzer, tmp_path):
+    main(["export", str(trained_analyzer), str(tmp_path), "--fp32"])
     assert_same_answers(trained_analyzer, tmp_path)
 
 
-def test_without_quantizing_a_qa_model_gives_the_same_answers(trained, tmp_path):
-    assert_same_answers(trained, tmp_path, [[(0, 1)], [(2, 4), (18, 20)], [(11, 13)]])
+def test_so_does_a_qa_model_too_large_for_one_file_when_linked_as_the_hub_s_cache_is(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("torch.onnx._internal.exporter._onnx_program._LARGE_MODEL_THRESHOLD", 0)
+    blobs, snapshot = tmp_path / "blobs", tmp_path / "snapshot"
+    main(["export", str(trained), str(blobs), "--fp32"])
+    snapshot.mkdir()
+    for number, path in enumerate(list(blobs.iterdir())):
+        (snapshot / path.name).symlink_to(path.rename(blobs / str(number)))
+    assert (snapshot / "read.onnx.data").exists()
+    assert_same_answers(trained, snapshot, [[(0, 1)], [(2, 4), (18, 20)], [(11, 13)]])
 
 
 @pytest.mark.parametrize("kind", ["tohoku", "modernbert", "kyoto"])
@@ -61,6 +68,7 @@ def test_the_command_runs_an_export_without_torch(exported_analyzer):
 
 def test_an_export_is_int8_and_names_no_local_path(exported_analyzer):
     assert b"MatMulInteger" in (exported_analyzer / "read.onnx").read_bytes()
+    assert sorted(path.name for path in exported_analyzer.rglob("*.onnx*")) == ["answer.onnx", "read.onnx"]
     for path in exported_analyzer.iterdir():
         assert not any(os.fsencode(place) in path.read_bytes() for place in (CHECKOUT, exported_analyzer.parents[1]))
 

@@ -17,7 +17,7 @@ from zp_hf.corpora.catalog import SAMPLE
 from zp_hf.corpora.corpus import load_documents
 from zp_hf.errors import ZpError, import_extra
 from zp_hf.inference.exported import MANIFEST, VERSION, BareTokenizer
-from zp_hf.inference.quantization import prepare_for_int8, quantize
+from zp_hf.inference.quantization import prepare_for_int8, save_quantized
 from zp_hf.models import ZeroPronounAnalyzer, ZeroPronounModel, ZeroPronounTagger
 from zp_hf.models.bidaf import BidafModel
 from zp_hf.models.loading import load_trained
@@ -41,9 +41,8 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         graphs = _graphs(model, batch)
         with _quiet():
             for graph, (function, inputs) in graphs.items():
-                _trace(_Graph(model, function, list(inputs)), inputs, draft / f"{graph}.onnx")
-            if int8:
-                quantize(draft / "read.onnx")
+                save = save_quantized if int8 and graph == "read" else torch.onnx.ONNXProgram.save
+                save(_trace(_Graph(model, function, list(inputs)), inputs), draft / f"{graph}.onnx")
         tokenizer.save_pretrained(draft)
         facts = {fact: getattr(tokenizer, fact) for fact in BareTokenizer.FACTS} if tokenizer.is_fast else None
         config = model.config.to_dict() | {"_name_or_path": ""}
@@ -90,7 +89,7 @@ def _graphs(model: ZeroPronounModel, batch: Tensors) -> dict[str, tuple[Callable
     }
 
 
-def _trace(graph: _Graph, inputs: Mapping[str, torch.Tensor], path: Path) -> None:
+def _trace(graph: _Graph, inputs: Mapping[str, torch.Tensor]) -> torch.onnx.ONNXProgram:
     from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 
     free = torch.export.Dim.DYNAMIC
@@ -102,7 +101,7 @@ def _trace(graph: _Graph, inputs: Mapping[str, torch.Tensor], path: Path) -> Non
         verbose=False,
     )
     ClearMetadataAndDocStringPass()(program.model)  # it holds stack traces, with this machine's paths
-    program.save(path)
+    return program
 
 
 @contextmanager

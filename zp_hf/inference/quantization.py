@@ -5,6 +5,7 @@ feed-forward layers, are over ten times the rest, which would leave the rest a h
 first, in ways that do not change the product.
 """
 
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -65,12 +66,16 @@ def prepare_for_int8(model: ZeroPronounModel, batch: Mapping[str, torch.Tensor])
         model.set_input_embeddings(_Int8Rows(table))
 
 
-def quantize(path: Path) -> None:
-    """Rewrite the graph of a prepared model with int8 weights."""
-    import onnx
+def save_quantized(program: torch.onnx.ONNXProgram, path: Path) -> None:
+    """Save the graph of a prepared model with int8 weights."""
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
-    nodes = onnx.load(path).graph.node
-    names = [node.name for node in nodes if node.op_type == "MatMul" and node.input[1].endswith(".evened")]
-    if names:  # an empty list would mean all
-        quantize_dynamic(path, path, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=names)
+    products = (node for node in program.model.graph if node.op_type == "MatMul")
+    names = [node.name for node in products if any(str(own and own.name).endswith(".evened") for own in node.inputs)]
+    if not names:  # an empty list would mean all
+        program.save(path)
+        return
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # a large graph is several files until it is int8
+        wide = Path(folder, path.name)
+        program.save(wide, external_data=True)
+        quantize_dynamic(wide, path, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=names)
