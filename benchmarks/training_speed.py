@@ -1,15 +1,19 @@
 """Predicates trained on per second: a tuned stock QA recipe, zp_hf's QA model and the analyser, side by side.
 
-    python benchmarks/training_speed.py [--encoder NAME] [--layers N] [--passages N]
+    python benchmarks/training_speed.py [--encoder NAME] [--layers N] [--frozen N] [--passages N] [--batch_factor N]
 
 All train the same encoder for one epoch on the same random passages of Keyaki, in the same precision. The clock
-covers the optimiser steps after the first few, not loading or tokenizing.
+covers the optimiser steps after the first few, not loading or tokenizing. Each is timed with every layer trained, and
+with the lower ones frozen. `--batch_factor` multiplies every batch size, since a CPU's leave a GPU mostly idle.
 """
 
 import argparse
 import random
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
+from itertools import product
 from typing import Any
 
 import torch
@@ -26,6 +30,7 @@ from transformers import (
 import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.evaluation.tables import format_table
+from zp_hf.models.layers import freeze_lower_layers
 from zp_hf.models.loading import load_for_training
 from zp_hf.training.hardware import has_fast_bf16, on_cpu
 from zp_hf.training.parsing import parse_settings
@@ -50,9 +55,9 @@ class Clock(TrainerCallback):
         return (timed[-1] - timed[0]) / (len(timed) - 1) * len(self.marks)
 
 
-def stock(encoder: str, layers: int, rows: list[Row], folder: str) -> Trainer:
+def stock(options: argparse.Namespace, frozen: int, rows: list[Row], folder: str) -> Trainer:
     """`AutoModelForQuestionAnswering` and `Trainer`, with every setting that made ours faster and that they offer."""
-    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    tokenizer = AutoTokenizer.from_pretrained(options.encoder)
 
     def encode(row: Row) -> dict[str, Any]:
         encoded = tokenizer(row["question"], row["context"], truncation="only_second", max_length=384)
@@ -61,16 +66,18 @@ def stock(encoder: str, layers: int, rows: list[Row], folder: str) -> Trainer:
         return {**encoded, "start_positions": start, "end_positions": end}
 
     model = AutoModelForQuestionAnswering.from_pretrained(
-        encoder,
-        num_hidden_layers=layers,
+        options.encoder,
+        num_hidden_layers=options.layers,
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
         attn_implementation="eager" if on_cpu() else "sdpa",
     )
+    if frozen:
+        freeze_lower_layers(model.base_model, frozen)
     args = TrainingArguments(
         folder,
         num_train_epochs=1,
-        per_device_train_batch_size=32,
+        per_device_train_batch_size=32 * options.batch_factor,
         train_sampling_strategy="group_by_length",
         use_cpu=on_cpu(),
         bf16=has_fast_bf16(on_cpu()),
@@ -80,37 +87,49 @@ def stock(encoder: str, layers: int, rows: list[Row], folder: str) -> Trainer:
     return Trainer(model, args, train_dataset=Dataset.from_list(list(map(encode, rows))), processing_class=tokenizer)
 
 
-def ours(recipe: str, encoder: str, layers: int, data: list[Any], labels: set[str], folder: str) -> Trainer:
-    """A recipe of zp_hf with its default settings. The analyser runs its argument heads too."""
+def ours(options: argparse.Namespace, frozen: int, rows: list[Row], folder: str, passages: Any = None) -> Trainer:
+    """The QA recipe with its default settings, or with `passages` the analyser's, argument heads included."""
+    recipe = RECIPES["analyzer" if passages else "zp"]
     flags = ["--output_dir", folder, "--num_train_epochs", "1", "--eval_strategy", "no", "--save_strategy", "no"]
-    settings, _, args = parse_settings(RECIPES[recipe], [*flags, "--disable_tqdm", "true", "--logging_strategy", "no"])
-    model, tokenizer = load_for_training(encoder, labels, RECIPES[recipe].architecture, settings.dropout, layers)
-    return zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer, train_dataset=data)
+    settings, _, args = parse_settings(recipe, [*flags, "--disable_tqdm", "true", "--logging_strategy", "no"])
+    args.per_device_train_batch_size *= options.batch_factor
+    labels = {row["label"] for row in rows}
+    model, tokenizer = load_for_training(
+        options.encoder, labels, recipe.architecture, settings.dropout, options.layers, frozen_layers=frozen
+    )
+    return zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer, train_dataset=passages or rows)
 
 
 def main() -> None:
+    fast = parse_settings(RECIPES["analyzer"], [])[0]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default="FacebookAI/xlm-roberta-base")
-    parser.add_argument("--layers", type=int, default=6)
+    parser.add_argument("--encoder", default=fast.model_name_or_path)
+    parser.add_argument("--layers", type=int, default=fast.encoder_layers)
+    parser.add_argument("--frozen", type=int, default=fast.frozen_layers)
     parser.add_argument("--passages", type=int, default=16)
-    args = parser.parse_args()
-    passages = random.Random(0).sample(zp_hf.load_documents("train"), args.passages)
+    parser.add_argument("--batch_factor", type=int, default=1)
+    options = parser.parse_args()
+    passages = random.Random(0).sample(zp_hf.load_documents("train"), options.passages)
     rows = list(to_rows(passages))
-    labels, speeds = {row["label"] for row in rows}, {}
+    systems: dict[str, Callable[..., Trainer]] = {
+        "stock QA recipe": stock,
+        "BertForZeroPronounQA": ours,
+        "analyser": partial(ours, passages=passages),
+    }
+    speeds = {}
     with tempfile.TemporaryDirectory() as folder:
-        for name, make in {
-            "stock QA recipe": lambda: stock(args.encoder, args.layers, rows, folder),
-            "BertForZeroPronounQA": lambda: ours("zp", args.encoder, args.layers, rows, labels, folder),
-            "analyser": lambda: ours("analyzer", args.encoder, args.layers, passages, labels, folder),
-        }.items():
+        for frozen, name in product(sorted({0, options.frozen}), systems):
             set_seed(0)
-            trainer, clock = make(), Clock()
+            trainer, clock = systems[name](options, frozen, rows, folder), Clock()
             trainer.add_callback(clock)
             trainer.train()
-            speeds[name] = len(rows) / clock.epoch_seconds()
-    table = [[name, f"{speed:.0f}", f"{speed / speeds['stock QA recipe']:.1f}"] for name, speed in speeds.items()]
-    print(f"\n{args.layers} layers of {args.encoder}, {len(rows):,} predicates\n")
-    print(format_table(["", "predicates/s", "ratio"], table))
+            speeds[name, frozen] = len(rows) / clock.epoch_seconds()
+    table = [
+        [name, str(frozen), f"{speed:.0f}", f"{speed / speeds['stock QA recipe', 0]:.1f}"]
+        for (name, frozen), speed in speeds.items()
+    ]
+    print(f"\n{options.layers} layers of {options.encoder}, {len(rows):,} predicates\n")
+    print(format_table(["", "frozen layers", "predicates/s", "ratio"], table))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -47,6 +48,8 @@ def test_frozen_layers_and_the_embeddings_stay_as_they_were(make, kind):
     changed = [name for name in before if not torch.equal(before[name], after[name])]
     assert any(".1." in name for name in changed)
     assert not any(".0." in name or name.startswith("embeddings.") for name in changed)
+    trainer.create_model_card()
+    assert "| `frozen_layers` | 1 |" in Path(trainer.args.output_dir, "README.md").read_text()
 
 
 def test_a_run_with_frozen_layers_resumes_and_may_recompute_its_activations(make, tmp_path):

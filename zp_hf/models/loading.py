@@ -12,7 +12,6 @@ from transformers import (
     AutoModel,
     AutoTokenizer,
     PreTrainedConfig,
-    PreTrainedModel,
     PreTrainedTokenizerBase,
 )
 
@@ -21,6 +20,7 @@ from zp_hf.errors import ZpError, how_to_install
 from zp_hf.models.base import ZeroPronounModel
 from zp_hf.models.bidaf import BidafConfig
 from zp_hf.models.configuration import ZeroPronounConfig
+from zp_hf.models.layers import freeze_lower_layers, keep_lower_layers
 from zp_hf.models.qa import BertForZeroPronounQA
 
 Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
@@ -88,7 +88,7 @@ def load_for_training(
         model = loaded
     else:
         if encoder_layers:
-            _keep_lower_layers(loaded, encoder_layers)
+            keep_lower_layers(loaded, encoder_layers)
         segmenter = "juman" if isinstance(config, BidafConfig) else segmenter_for(name)
         model = architecture.from_encoder(loaded, **{"word_segmenter": segmenter} | settings)
         if Path(name).is_dir():  # a saved or pushed config should not tell where the user keeps files
@@ -114,32 +114,6 @@ def _load_tokenizer(name: str) -> PreTrainedTokenizerBase:
     if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers makes up when the files are missing
         raise ZpError("there is no tokenizer here. Save the tokenizer beside the model.")
     return tokenizer
-
-
-def _layers_of(encoder: PreTrainedModel) -> torch.nn.ModuleList:
-    """Find an encoder's stack of layers, whatever it is called. It is empty if there is none."""
-    total = getattr(encoder.config, "num_hidden_layers", None)
-    stacks = (module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList))
-    return next((stack for stack in stacks if len(stack) == total), torch.nn.ModuleList())
-
-
-def _keep_lower_layers(encoder: PreTrainedModel, count: int) -> None:
-    config, layers = encoder.config, _layers_of(encoder)
-    if not 0 < count <= len(layers):
-        raise ZpError(f"cannot keep {count} of this encoder's {len(layers)} layers. Give --encoder_layers 0 for all.")
-    del layers[count:]
-    config.num_hidden_layers = count
-    if getattr(config, "layer_types", None):
-        config.layer_types = config.layer_types[:count]
-
-
-def freeze_lower_layers(encoder: PreTrainedModel, count: int) -> None:
-    """Freeze the embeddings too, so that the backward pass stops above these layers."""
-    layers = _layers_of(encoder)
-    if not 0 < count <= len(layers):
-        raise ZpError(f"cannot freeze {count} of this encoder's {len(layers)} layers. Give fewer --frozen_layers.")
-    layers[:count].requires_grad_(False)
-    getattr(encoder, "embeddings", encoder.get_input_embeddings()).requires_grad_(False)
 
 
 def _set_dropout(config: PreTrainedConfig, rate: float) -> None:

@@ -8,7 +8,9 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from transformers import TrainingArguments
 
 from zp_hf.evaluation.tables import TASKS, format_scores
-from zp_hf.models.configuration import ZeroPronounConfig, ZeroPronounQAConfig, ZeroPronounTaggerConfig
+from zp_hf.models import ZeroPronounModel
+from zp_hf.models.configuration import ZeroPronounQAConfig, ZeroPronounTaggerConfig
+from zp_hf.models.layers import count_frozen_layers
 
 _SETTINGS = (
     "num_train_epochs",
@@ -56,7 +58,7 @@ def title_of(prefix: str) -> str:
 
 
 def write_model_card(
-    config: ZeroPronounConfig,
+    model: ZeroPronounModel,
     args: TrainingArguments,
     hub_id: str | None,
     scores: Mapping[str, Mapping[str, float]],
@@ -64,7 +66,7 @@ def write_model_card(
     training_rows: int | None,
 ) -> None:
     """Write README.md into the output folder. `scores` are by metric prefix."""
-    folder = Path(args.output_dir)
+    config, folder = model.config, Path(args.output_dir)
     name = hub_id or folder.resolve().name
     encoder = config.encoder_config.name_or_path
     scored = {prefix: scores[prefix] for prefix in sorted(scores, key="eval".__eq__)}
@@ -104,6 +106,7 @@ def write_model_card(
         source=source,
         training_rows=training_rows,
         settings={key: getattr(config, key) for key in _MODEL_SETTINGS if hasattr(config, key)}
+        | {"frozen_layers": count_frozen_layers(model.backbone)}
         | {key: getattr(args, key) for key in _SETTINGS if hasattr(args, key)},
     )
     card.save(folder / "README.md")

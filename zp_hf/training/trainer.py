@@ -231,7 +231,7 @@ class ZeroPronounTrainer(Trainer):
         """Write README.md, with the scores, the data and its terms, usage and settings."""
         if self.is_world_process_zero():
             rows = None if self.train_dataset is None else self._codec.count(self.train_dataset)
-            write_model_card(self.model.config, self.args, self.hub_model_id, self.scores, self.data_source, rows)
+            write_model_card(self.model, self.args, self.hub_model_id, self.scores, self.data_source, rows)
 
 
 def _loss_terms(outputs: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
