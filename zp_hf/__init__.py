@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from zp_hf.training.arguments import ZeroPronounTrainingArguments
     from zp_hf.training.trainer import ZeroPronounTrainer
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "BertForZeroPronounQA",
     "Document",
