@@ -1,9 +1,9 @@
-"""Sentences analysed per second on the CPU, from raw text, beside a stock QA model and GiNZA. Then latency.
+"""Sentences analysed per second, from raw text, beside a stock QA model and GiNZA. Then latency.
 
-    python benchmarks/inference_speed.py MODEL EXPORT [--passages N]
+    python benchmarks/inference_speed.py MODEL [EXPORT] [--passages N] [--device cuda]
 
-The stock model has the analyser's encoder, is given the predicates, and does identification alone, sorted by length in
-bf16. Its weights are random, which does not change its speed. GiNZA is timed if `ja_ginza` is installed.
+The stock model has the analyser's encoder and device, is given the predicates, and does identification alone, sorted
+by length in bf16. Its weights are random, which does not change its speed. GiNZA is timed if `ja_ginza` is installed.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from transformers import AutoModelForQuestionAnswering
@@ -33,16 +34,19 @@ def seconds(work: Callable[[], object]) -> float:
 
 def stock(analyze: ZeroPronounPipeline, rows: list[Row]) -> Callable[[], object]:
     model = AutoModelForQuestionAnswering.from_config(analyze.model.config.encoder_config).eval()
-    model.to(torch.bfloat16 if has_fast_bf16(cpu=True) else torch.float32)
+    cpu = analyze.device.type == "cpu"
+    model.to(analyze.device, torch.bfloat16 if has_fast_bf16(cpu) else torch.float32)
+    size = 32 if cpu else 256
 
     @torch.inference_mode()
     def run() -> None:
         questions, contexts = ([row[column] for row in rows] for column in ("question", "context"))
         encoded = analyze.tokenizer(questions, contexts, truncation="only_second", max_length=384)["input_ids"]
         encoded.sort(key=len)
-        for start in range(0, len(encoded), 32):
-            output = model(**analyze.tokenizer.pad({"input_ids": encoded[start : start + 32]}, return_tensors="pt"))
-            output.start_logits.argmax(dim=1), output.end_logits.argmax(dim=1)
+        for start in range(0, len(encoded), size):
+            batch = analyze.tokenizer.pad({"input_ids": encoded[start : start + size]}, return_tensors="pt")
+            output = model(**batch.to(analyze.device))
+            output.start_logits.argmax(dim=1).tolist(), output.end_logits.argmax(dim=1).tolist()
 
     return run
 
@@ -58,26 +62,27 @@ def ginza(sentences: list[str]) -> Callable[[], object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
-    parser.add_argument("export")
+    parser.add_argument("export", nargs="?")
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--passages", type=int, default=24)
     args = parser.parse_args()
     passages = random.Random(0).sample(zp_hf.load_documents("test"), args.passages)
     by_passage = [[passage.text_of(sentence) for sentence in passage.sentences] for passage in passages]
     texts, sentences = ["\n".join(lines) for lines in by_passage], [line for lines in by_passage for line in lines]
-    trained, exported = zp_hf.pipeline(args.model, "cpu"), zp_hf.pipeline(args.export)
-    systems = {
-        "stock QA model": stock(trained, list(to_rows(passages))),
-        "analyser, trained model": lambda: trained(texts),
-        "analyser, int8 export": lambda: exported(texts),
-        "analyser, int8 export, a sentence to a document": lambda: exported(sentences),
-    }
+    analysers = {"trained model": zp_hf.pipeline(args.model, args.device)}
+    if args.export:
+        analysers["int8 export"] = zp_hf.pipeline(args.export)
+    systems = {"stock QA model": stock(analysers["trained model"], list(to_rows(passages)))}
+    if args.device != "cpu":  # the first run loads its kernels
+        systems["stock QA model"]()
+    latencies, warm_up = {}, [document.text for document in zp_hf.load_documents("validation")[:4]]
+    for name, analyze in analysers.items():
+        latencies[name] = statistics.median(seconds(partial(analyze, SHORT)) for _ in range(30))
+        analyze(warm_up)  # its memory grows at first
+        systems[f"analyser, {name}"] = partial(analyze, texts)
+        systems[f"analyser, {name}, a sentence to a document"] = partial(analyze, sentences)
     if importlib.util.find_spec("ja_ginza"):
         systems["GiNZA"] = ginza(sentences)
-    latencies = {
-        name: statistics.median(seconds(lambda analyze=analyze: analyze(SHORT)) for _ in range(30))  # type: ignore[misc]
-        for name, analyze in (("trained model", trained), ("int8 export", exported))
-    }
-    exported([document.text for document in zp_hf.load_documents("validation")[:4]])  # its memory grows at first
     speeds = {name: len(sentences) / seconds(work) for name, work in systems.items()}
     rows = [[name, f"{speed:.0f}", f"{speed / speeds['stock QA model']:.1f}"] for name, speed in speeds.items()]
     print(f"{len(sentences):,} sentences\n\n{format_table(['', 'sentences/s', 'ratio'], rows)}\n")

@@ -3,8 +3,8 @@
     python benchmarks/training_speed.py [--encoder NAME] [--layers N] [--frozen N] [--passages N] [--batch_factor N]
 
 All train the same encoder for one epoch on the same random passages of Keyaki, in the same precision. The clock
-covers the optimiser steps after the first few, not loading or tokenizing. Each is timed with every layer trained, and
-with the lower ones frozen. `--batch_factor` multiplies every batch size, since a CPU's leave a GPU mostly idle.
+covers the optimiser steps after the first few, not loading or tokenizing. `--frozen` also times each with the embeddings
+and lower layers frozen. `--batch_factor` multiplies every batch size, since a CPU's leave a GPU mostly idle.
 """
 
 import argparse
@@ -118,7 +118,8 @@ def main() -> None:
     }
     speeds = {}
     with tempfile.TemporaryDirectory() as folder:
-        for frozen, name in product(sorted({0, options.frozen}), systems):
+        # The stock recipe goes first, since our trainer tunes the allocator for the rest of the process.
+        for name, frozen in product(systems, sorted({0, options.frozen})):
             set_seed(0)
             trainer, clock = systems[name](options, frozen, rows, folder), Clock()
             trainer.add_callback(clock)
