@@ -3,8 +3,8 @@
     python benchmarks/training_speed.py [--encoder NAME] [--layers N] [--frozen N] [--passages N] [--batch_factor N]
 
 All train the same encoder for one epoch on the same random passages of Keyaki, in the same precision. The clock
-covers the optimiser steps after the first few, not loading or tokenizing. `--frozen` also times each with the embeddings
-and lower layers frozen. `--batch_factor` multiplies every batch size, since a CPU's leave a GPU mostly idle.
+covers the optimiser steps after the first few, not loading or tokenizing. `--frozen` also times each with frozen
+embeddings and lower layers. `--batch_factor` multiplies every batch size, since a CPU's leave a GPU mostly idle.
 """
 
 import argparse
