@@ -45,16 +45,7 @@ def row(context, question, answer=None, label="pro-SBJ", start=None):
 
 def facts(document):
     """All that a Document says, but its scores, which rounding may change."""
-    return [
-        (
-            p.start,
-            p.end,
-            p.clause,
-            p.zero_pronouns and [(z.type, z.role) for z in p.zero_pronouns],
-            p.arguments and [(a.case, a.omitted, a.start, a.end, a.exophor) for a in p.arguments],
-        )
-        for p in document.predicates
-    ]
+    return json.loads(json.dumps(document.to_dict()), object_hook=lambda fields: fields | {"score": None})
 
 
 class FakeHub:

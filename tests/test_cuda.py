@@ -5,17 +5,13 @@ import json
 import pytest
 import torch
 from datasets import Dataset
-from helpers import FAST_FLAGS
+from helpers import FAST_FLAGS, facts
 from safetensors.torch import load_file
 
 import zp_hf
 from zp_hf.cli import main
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-
-
-def without_scores(document):
-    return json.loads(json.dumps(document.to_dict()), object_hook=lambda fields: fields | {"score": None})
 
 
 @pytest.fixture
@@ -56,7 +52,7 @@ def test_the_pipeline_takes_the_gpu_and_answers_as_on_a_cpu(request, model, give
     spans = [[(p.start, p.end) for p in document.predicates] for document in gold] if given else None
     on_gpu, on_cpu = zp_hf.pipeline(folder), zp_hf.pipeline(folder, "cpu")
     assert (on_gpu.device.type, on_cpu.device.type) == ("cuda", "cpu")
-    assert list(map(without_scores, on_gpu(texts, spans))) == list(map(without_scores, on_cpu(texts, spans)))
+    assert list(map(facts, on_gpu(texts, spans))) == list(map(facts, on_cpu(texts, spans)))
 
 
 def test_a_dataset_is_annotated_on_a_gpu(trained_analyzer, tmp_path):
@@ -64,4 +60,4 @@ def test_a_dataset_is_annotated_on_a_gpu(trained_analyzer, tmp_path):
     annotated = zp_hf.annotate_dataset(Dataset.from_dict({"text": texts}), trained_analyzer, tmp_path / "parts")
     documents = [zp_hf.Document.from_dict(json.loads(line)) for line in annotated["document"]]
     expected = zp_hf.pipeline(trained_analyzer, "cpu")(texts)
-    assert list(map(without_scores, documents)) == list(map(without_scores, expected))
+    assert list(map(facts, documents)) == list(map(facts, expected))
