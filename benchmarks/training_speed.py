@@ -7,10 +7,10 @@ covers the optimiser steps after the first few, not loading or tokenizing. `--fr
 embeddings and lower layers. `--batch_factor` multiplies every batch size, since a CPU's leave a GPU mostly idle.
 """
 
-import argparse
 import random
 import tempfile
 import time
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -34,7 +34,7 @@ from zp_hf.models.layers import freeze_lower_layers
 from zp_hf.models.loading import load_for_training
 from zp_hf.training.hardware import has_fast_bf16, on_cpu
 from zp_hf.training.parsing import parse_settings
-from zp_hf.training.recipes import RECIPES
+from zp_hf.training.recipes import RECIPES, Recipe
 
 WARM_UP_STEPS = 2
 
@@ -55,7 +55,7 @@ class Clock(TrainerCallback):
         return (timed[-1] - timed[0]) / (len(timed) - 1) * len(self.marks)
 
 
-def stock(options: argparse.Namespace, frozen: int, rows: list[Row], folder: str) -> Trainer:
+def stock(rows: list[Row], options: Namespace, frozen: int, folder: str) -> Trainer:
     """`AutoModelForQuestionAnswering` and `Trainer`, with every setting that made ours faster and that they offer."""
     tokenizer = AutoTokenizer.from_pretrained(options.encoder)
 
@@ -87,22 +87,20 @@ def stock(options: argparse.Namespace, frozen: int, rows: list[Row], folder: str
     return Trainer(model, args, train_dataset=Dataset.from_list(list(map(encode, rows))), processing_class=tokenizer)
 
 
-def ours(options: argparse.Namespace, frozen: int, rows: list[Row], folder: str, passages: Any = None) -> Trainer:
-    """The QA recipe with its default settings, or with `passages` the analyser's, argument heads included."""
-    recipe = RECIPES["analyzer" if passages else "zp"]
+def ours(recipe: Recipe, data: list[Any], labels: set[str], options: Namespace, frozen: int, folder: str) -> Trainer:
+    """A recipe of zp_hf with its default settings. The analyser runs its argument heads too."""
     flags = ["--output_dir", folder, "--num_train_epochs", "1", "--eval_strategy", "no", "--save_strategy", "no"]
     settings, _, args = parse_settings(recipe, [*flags, "--disable_tqdm", "true", "--logging_strategy", "no"])
     args.per_device_train_batch_size *= options.batch_factor
-    labels = {row["label"] for row in rows}
     model, tokenizer = load_for_training(
         options.encoder, labels, recipe.architecture, settings.dropout, options.layers, frozen_layers=frozen
     )
-    return zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer, train_dataset=passages or rows)
+    return zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer, train_dataset=data)
 
 
 def main() -> None:
     fast = parse_settings(RECIPES["analyzer"], [])[0]
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", default=fast.model_name_or_path)
     parser.add_argument("--layers", type=int, default=fast.encoder_layers)
     parser.add_argument("--frozen", type=int, default=fast.frozen_layers)
@@ -111,17 +109,18 @@ def main() -> None:
     options = parser.parse_args()
     passages = random.Random(0).sample(zp_hf.load_documents("train"), options.passages)
     rows = list(to_rows(passages))
-    systems: dict[str, Callable[..., Trainer]] = {
-        "stock QA recipe": stock,
-        "BertForZeroPronounQA": ours,
-        "analyser": partial(ours, passages=passages),
+    labels = {row["label"] for row in rows}
+    systems: dict[str, Callable[[Namespace, int, str], Trainer]] = {
+        "stock QA recipe": partial(stock, rows),
+        "BertForZeroPronounQA": partial(ours, RECIPES["zp"], rows, labels),
+        "analyser": partial(ours, RECIPES["analyzer"], passages, labels),
     }
     speeds = {}
     with tempfile.TemporaryDirectory() as folder:
         # The stock recipe goes first, since our trainer tunes the allocator for the rest of the process.
         for name, frozen in product(systems, sorted({0, options.frozen})):
             set_seed(0)
-            trainer, clock = systems[name](options, frozen, rows, folder), Clock()
+            trainer, clock = systems[name](options, frozen, folder), Clock()
             trainer.add_callback(clock)
             trainer.train()
             speeds[name, frozen] = len(rows) / clock.epoch_seconds()
