@@ -30,9 +30,9 @@ from transformers import (
 import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.evaluation.tables import format_table
+from zp_hf.models.hardware import has_fast_bf16, on_cpu
 from zp_hf.models.layers import freeze_lower_layers
 from zp_hf.models.loading import load_for_training
-from zp_hf.training.hardware import has_fast_bf16, on_cpu
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES, Recipe
 
@@ -125,7 +125,7 @@ def main() -> None:
             trainer.train()
             speeds[name, frozen] = len(rows) / clock.epoch_seconds()
     table = [
-        [name, str(frozen), f"{speed:.0f}", f"{speed / speeds['stock QA recipe', 0]:.1f}"]
+        [name, str(frozen), f"{speed:.0f}", f"{speed / speeds['stock QA recipe', frozen]:.1f}"]
         for (name, frozen), speed in speeds.items()
     ]
     print(f"\n{options.layers} layers of {options.encoder}, {len(rows):,} predicates\n")

@@ -43,6 +43,7 @@ _FREE_SETTINGS = (
     "run_name",
     "resume_",
     "rc_source",
+    "teacher",
 )
 
 
