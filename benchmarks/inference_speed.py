@@ -21,7 +21,7 @@ import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.evaluation.tables import format_table
 from zp_hf.inference.pipeline import ZeroPronounPipeline
-from zp_hf.models.hardware import has_fast_bf16
+from zp_hf.training.hardware import has_fast_bf16
 
 SHORT = "すぐに駅で姉を見つけた。"
 

@@ -26,7 +26,7 @@ def test_the_command_the_corpora_and_the_metrics_import_no_torch_and_change_no_l
     [
         "import zp_hf, transformers",
         "import transformers, zp_hf",
-        "import zp_hf.training.embedding_rows",
+        "import zp_hf.training.hardware",
         "import zp_hf.models.qa",
     ],
 )
@@ -42,7 +42,7 @@ def test_a_missing_extra_names_what_to_install(monkeypatch, tmp_path):
 
 
 def test_imports_point_up_the_layout_only():
-    order = ["corpora", "encoding", "decoding", "models", "evaluation", "inference", "training", "crowd", "commands"]
+    order = ["corpora", "encoding", "decoding", "models", "evaluation", "training", "inference", "crowd", "commands"]
 
     def rank(name):
         return order.index(name) if name in order else -1

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from zp_hf.corpora.cache import built_once
 from zp_hf.corpora.catalog import Source, find_source
-from zp_hf.corpora.document_files import read_documents, write_documents
+from zp_hf.corpora.document_files import read_documents
 from zp_hf.corpora.knp import KnpSource, holds_knp, is_knp_file, split_knp
 from zp_hf.corpora.pas import is_pas_file, to_documents
 from zp_hf.corpora.sources import SourceFile, read_file
@@ -19,6 +19,7 @@ from zp_hf.corpora.squad import read_squad
 from zp_hf.corpora.treebank import is_treebank_file, parse_treebank
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
+from zp_hf.jsonl import to_line
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -96,7 +97,8 @@ class Corpus:
             files = [file for file in self._files if not is_pas_file(file.path)]
             splits = split_documents(parse_treebank(files, self.source.place).passages, self.config)
         for split, documents in splits.items():
-            write_documents(folder / f"{split}.jsonl", documents)
+            with (folder / f"{split}.jsonl").open("w", encoding="utf-8") as file:
+                file.writelines(to_line(document.to_dict()) for document in documents)
 
     @cached_property
     def _questions(self) -> dict[str, list[Document]]:

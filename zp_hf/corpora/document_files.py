@@ -1,12 +1,9 @@
-"""Read and write Document files: the JSON form of one `Document` on each line."""
-
-from collections.abc import Iterable
-from pathlib import Path
+"""Read Document files: the JSON form of one `Document` on each line."""
 
 from zp_hf.corpora.sources import SourceFile
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.jsonl import numbered_lines, parse_json, to_line
+from zp_hf.jsonl import numbered_lines, parse_json
 
 
 def read_documents(file: SourceFile) -> list[Document]:
@@ -20,9 +17,3 @@ def read_documents(file: SourceFile) -> list[Document]:
         except ZpError as error:
             raise ZpError(f"{place}: {error}") from None
     return documents
-
-
-def write_documents(path: Path, documents: Iterable[Document]) -> None:
-    """Write each as it comes."""
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(to_line(document.to_dict()) for document in documents)

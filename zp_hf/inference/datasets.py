@@ -14,7 +14,7 @@ from zp_hf.inference.exported import find_export
 from zp_hf.inference.loading import load_annotator
 from zp_hf.inference.texts import Request, analyze_texts
 from zp_hf.jsonl import to_line
-from zp_hf.models.hardware import on_cpu, set_cpu_threads
+from zp_hf.training.hardware import on_cpu, set_cpu_threads
 from zp_hf.writing import explained_write
 
 

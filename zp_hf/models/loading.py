@@ -28,7 +28,7 @@ Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
 
 def load_trained(name: str) -> Loaded:
     """Load a model that zp_hf trained, with its tokenizer."""
-    with explained_load(name):
+    with _explained(name):
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         if not isinstance(config, ZeroPronounConfig):
             raise ZpError(f"this is a plain {config.model_type} model. Fine-tune it first, with `zp-hf train zp`.")
@@ -57,7 +57,7 @@ def load_for_training(
         frozen_layers: Leave this many of the encoder's lower layers, and its embeddings, as they are.
         settings: Fields of the config to change.
     """
-    with explained_load(name):
+    with _explained(name):
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         trained = isinstance(config, ZeroPronounConfig)
         encoder_config = config.encoder_config if trained else config
@@ -123,7 +123,7 @@ def _set_dropout(config: PreTrainedConfig, rate: float) -> None:
 
 
 @contextmanager
-def explained_load(name: str) -> Iterator[None]:
+def _explained(name: str) -> Iterator[None]:
     try:
         yield
     except ZpError as error:

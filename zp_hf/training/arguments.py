@@ -7,7 +7,7 @@ from typing import Any, Literal
 from transformers import TrainingArguments
 
 from zp_hf.errors import ZpError
-from zp_hf.models.hardware import has_fast_bf16, on_cpu
+from zp_hf.training.hardware import has_fast_bf16, on_cpu
 
 
 def _option(default: Any, help: str) -> Any:
@@ -143,7 +143,6 @@ class AnalyzerDataArguments(DataArguments):
         metadata={"help": "One or more corpora: trees, Documents, KNP files or questions about arguments."},
     )
     dataset_config: str = _option("default", "'default' or 'paper': how trees and Documents are split.")
-    teacher: str | None = _option(None, "An analyser, or its export, to label the layers that training data lacks.")
 
 
 @dataclass

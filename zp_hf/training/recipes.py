@@ -32,7 +32,6 @@ from zp_hf.training.arguments import (
     TreebankArguments,
 )
 from zp_hf.training.model_card import DataSource
-from zp_hf.training.teacher import Teacher
 
 
 @dataclass(frozen=True)
@@ -131,17 +130,10 @@ def _documents(_: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
     """A source that is named twice is trained on twice in each epoch."""
     corpora = {place: Corpus.open(place, args.dataset_config) for place in dict.fromkeys(args.source)}
     lone = len(corpora) == 1  # beside others, a small source need not fill every split
-    teacher = Teacher(args.teacher) if args.teacher else None
-
-    def part(corpus: Corpus, split: str) -> list[Any]:
-        chosen = _subset(corpus.documents(split, lone or split == "train"), args.limit(split))
-        if not teacher or split != "train":
-            return chosen
-        return teacher.label(chosen, f"{corpus.source.digest} {corpus.config} {len(chosen)}", corpus.source.place)
 
     def documents(places: Sequence[str], split: str) -> list[Any]:
-        parts = {place: part(corpora[place], split) for place in dict.fromkeys(places)}
-        return [document for place in places for document in parts[place]]
+        parts = {place: corpora[place].documents(split, lone or split == "train") for place in set(places)}
+        return [document for place in places for document in _subset(parts[place], args.limit(split))]
 
     knp = [corpus for corpus in corpora.values() if corpus.format == Format.KNP]
     train, validation = documents(args.source, "train"), documents(list(corpora), "validation")
@@ -151,14 +143,10 @@ def _documents(_: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
     sources = [corpus.source for corpus in corpora.values()]
     origin = "; ".join(dict.fromkeys(source.origin for source in sources))
     terms = " ".join(dict.fromkeys(source.terms for source in sources))
-    key = " ".join(corpora[place].source.digest for place in args.source)
-    if teacher:
-        origin += f". The layers that its training split lacks were model-labelled by `{teacher.title}`"
-        terms, key = f"{terms} That model's own terms apply too.", f"{key} {teacher.digest}"
     size = ZeroPronounAnalyzerConfig.argument_size if "arguments" in annotated_layers(train) else 0
     return RunData(
         DataSource("Documents", args.dataset_config, origin, terms, args.max_eval_samples),
-        key,
+        " ".join(corpora[place].source.digest for place in args.source),
         train,
         validation,
         test,

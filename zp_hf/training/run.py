@@ -43,7 +43,6 @@ _FREE_SETTINGS = (
     "run_name",
     "resume_",
     "rc_source",
-    "teacher",
 )
 
 

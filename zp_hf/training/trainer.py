@@ -19,9 +19,9 @@ from zp_hf.errors import ZpError
 from zp_hf.evaluation.windows import evaluate_windows
 from zp_hf.models import ZeroPronounModel
 from zp_hf.models.configuration import ClassifierConfig
-from zp_hf.models.hardware import fastest_training_attention, keep_freed_memory, set_cpu_threads
 from zp_hf.training.arguments import ZeroPronounTrainingArguments
 from zp_hf.training.embedding_rows import training_only_rows
+from zp_hf.training.hardware import fastest_training_attention, keep_freed_memory, set_cpu_threads
 from zp_hf.training.model_card import DataSource, write_model_card
 from zp_hf.training.sampler import LengthBatchSampler
 

@@ -1,4 +1,4 @@
-"""Fit a model's work to the machine."""
+"""Fit a run to the machine."""
 
 import ctypes
 import os
