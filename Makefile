@@ -4,7 +4,7 @@ TORCH ?= torch==2.13.0
 BIN := .venv/bin
 TRIAL := runs/trial-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install trial test
+.PHONY: install trial test quick
 
 install: .venv/installed
 
@@ -21,4 +21,8 @@ test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+quick: install
+	$(BIN)/pytest -q -m "not slow"

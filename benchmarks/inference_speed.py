@@ -13,6 +13,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from transformers import AutoModelForQuestionAnswering
@@ -20,7 +21,6 @@ from transformers import AutoModelForQuestionAnswering
 import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.evaluation.tables import format_table
-from zp_hf.inference.pipeline import ZeroPronounPipeline
 from zp_hf.training.hardware import has_fast_bf16
 
 SHORT = "すぐに駅で姉を見つけた。"
@@ -32,7 +32,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def stock(analyze: ZeroPronounPipeline, rows: list[Row]) -> Callable[[], object]:
+def stock(analyze: Any, rows: list[Row]) -> Callable[[], object]:
     model = AutoModelForQuestionAnswering.from_config(analyze.model.config.encoder_config).eval()
     cpu = analyze.device.type == "cpu"
     model.to(analyze.device, torch.bfloat16 if has_fast_bf16(cpu) else torch.float32)

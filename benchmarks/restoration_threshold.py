@@ -1,4 +1,4 @@
-"""Choose `zp_hf.restoration.THRESHOLD`: the lowest at which restoration from raw text is precise enough on validation.
+"""Choose restoration's default threshold: the lowest at which it is precise enough on validation, from raw text.
 
 python benchmarks/restoration_threshold.py MODEL
 """

@@ -30,7 +30,7 @@ from transformers import (
 import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.evaluation.tables import format_table
-from zp_hf.models.layers import freeze_lower_layers
+from zp_hf.models.depth import freeze_lower_layers
 from zp_hf.models.loading import load_for_training
 from zp_hf.training.hardware import has_fast_bf16, on_cpu
 from zp_hf.training.parsing import parse_settings

@@ -13,6 +13,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """`pytest -m "not slow"` leaves out the tests that need a trained model or a real corpus."""
+    for item in items:
+        if any(name.startswith(("trained", "exported", "corpora")) for name in item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_caches(tmp_path_factory):
     """Keep prepared datasets out of the developer's caches."""

@@ -43,6 +43,25 @@ def row(context, question, answer=None, label="pro-SBJ", start=None):
     }
 
 
+def knp_text(name):
+    """The KNP sample as a document of this name, whose text no other name shares."""
+    return KNP.read_text(encoding="utf-8").replace("shop-", f"{name}-").replace("すぐ すぐ すぐ", f"{name} すぐ すぐ")
+
+
+def knp_corpus(folder, change=lambda text: text):
+    """A corpus with one such document in each split."""
+    folder.mkdir()
+    for name in ("train", "dev", "test"):
+        (folder / f"{name}.knp").write_text(change(knp_text(name)), encoding="utf-8")
+    return str(folder)
+
+
+def tensors(processor, windows):
+    import torch
+
+    return {name: torch.from_numpy(array) for name, array in processor.collate(windows).items()}
+
+
 def facts(document):
     """All that a Document says, but its scores, which rounding may change."""
     return json.loads(json.dumps(document.to_dict()), object_hook=lambda fields: fields | {"score": None})
@@ -54,6 +73,7 @@ class FakeHub:
     def __init__(self):
         self.private = {}
         self.files = {}
+        self.uploads = []
         self.refuse_commits = self.unreachable = False
         self._blobs = {}
 
@@ -107,4 +127,5 @@ class FakeHub:
                 self.files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
             elif line["key"] == "lfsFile":
                 self.files[line["value"]["path"]] = self._blobs[line["value"]["oid"]]
+        self.uploads += [*self.files.values(), *self._blobs.values()]
         return httpx2.Response(200, json={"commitUrl": "https://huggingface.co/me/repo/commit/0", "commitOid": "0"})

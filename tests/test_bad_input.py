@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zp_hf import Document, ZpError
-from zp_hf.corpora.knp import KnpSource, split_knp
-from zp_hf.corpora.sources import SourceFile
+from zp_hf.corpora.knp import KnpSource
+from zp_hf.corpora.knp_files import split_knp
 from zp_hf.corpora.squad import read_squad
 from zp_hf.corpora.treebank import parse_treebank
+from zp_hf.files.sources import SourceFile
 
 GOLD = KnpSource("shop", "", KNP.read_text(encoding="utf-8")).parse().document()
 VALUES = st.sampled_from([None, True, -1, 3, 10**9, 1.5, "", "ガ", "author", [], [1], {}, {"start": 0}])
@@ -49,7 +50,7 @@ def test_trees(text):
 @given(spliced(KNP))
 def test_knp(text):
     with suppress(ZpError):
-        for source in (source for part in split_knp(files("a.knp", text)).values() for source in part):
+        for source in (source for part in split_knp(files("a.knp", text), []).values() for source in part):
             assert all(p.text == source.parse().text[p.start : p.end] for p in source.parse().document().predicates)
 
 
@@ -70,7 +71,7 @@ def test_squad(data):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"omitted": "no"}, "true or false"), ({"exophor": "author"}, "both a span and an exophor")],
+    [({"omitted": "no"}, "Expected `bool`"), ({"exophor": "author"}, "both a span and an exophor")],
 )
 def test_an_argument_that_could_mean_two_things_is_refused(change, message):
     data = GOLD.to_dict()

@@ -1,10 +1,12 @@
 import re
+import runpy
 import shlex
 from dataclasses import replace
 
 import pytest
 from helpers import CHECKOUT, tree
 
+import zp_hf
 from zp_hf import cli
 from zp_hf.corpora.conversion import DATASETS
 from zp_hf.training.curves import CURVES
@@ -22,6 +24,7 @@ def name_of(page):
     return str(page.relative_to(CHECKOUT))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")], ids=name_of)
 def test_the_python_examples_run(page, trained_analyzer, encoder, checkout, monkeypatch):
     """Tiny models and corpora stand in for the real ones."""
@@ -37,13 +40,19 @@ def test_the_python_examples_run(page, trained_analyzer, encoder, checkout, monk
     exec(examples(page, "python"), {})
 
 
+def test_the_reference_is_built_from_todays_docstrings_and_has_every_public_name():
+    page = (CHECKOUT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert runpy.run_path(str(CHECKOUT / "docs" / "build_reference.py"))["reference"]() == page
+    assert [name for name in zp_hf.__all__ if f"### `zp_hf.{name}" not in page] == []
+
+
 def test_every_command_line_parses():
     text = "\n".join(examples(page, "sh") for page in PAGES).replace("\\\n", "")
     text = re.sub(r".*accelerate launch .*recipes/train_(\w+)\.py", r"zp-hf train \1", text)
     lines = [line for line in text.splitlines() if line.startswith("zp-hf ") and "[CONFIG.yaml]" not in line]
     assert len(lines) > 30
     for line in lines:
-        args = cli._parser().parse_args(shlex.split(line, comments=True)[1:])
+        args = cli.make_parser().parse_args(shlex.split(line, comments=True)[1:])
         if args.command in ("train", "curve"):
             parse_settings(RECIPES[args.recipe if args.command == "train" else CURVES[args.name].recipe], args.settings)
 

@@ -10,8 +10,7 @@ import pytest
 from helpers import tree
 
 import zp_hf
-from zp_hf.corpora.corpus import load_documents
-from zp_hf.corpora.treebank import read_treebank
+from zp_hf.corpora.corpus import load_documents, read_treebank
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 

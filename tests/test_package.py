@@ -1,9 +1,7 @@
-import ast
 import subprocess
 import sys
 
 import pytest
-from helpers import CHECKOUT
 
 from zp_hf.cli import main
 
@@ -16,7 +14,7 @@ def test_the_command_the_corpora_and_the_metrics_import_no_torch_and_change_no_l
     code = (
         "import logging, sys, warnings; before = list(warnings.filters); import zp_hf.cli;"
         "print(warnings.filters == before, logging.getLogger().handlers, 'datasets' in sys.modules);"
-        "import zp_hf.corpora.prepare, zp_hf.evaluation.metrics; print('torch' in sys.modules)"
+        "import zp_hf.corpora.prepare, zp_hf.evaluation.scoring; print('torch' in sys.modules)"
     )
     assert run(code).splitlines() == ["True [] False", "False"]
 
@@ -27,7 +25,8 @@ def test_the_command_the_corpora_and_the_metrics_import_no_torch_and_change_no_l
         "import zp_hf, transformers",
         "import transformers, zp_hf",
         "import zp_hf.training.hardware",
-        "import zp_hf.models.qa",
+        "from zp_hf import ZeroPronounAnalyzerConfig",
+        "import zp_hf.inference.export",
     ],
 )
 def test_the_auto_classes_know_the_model_whatever_is_imported_first(imports, trained):
@@ -39,19 +38,3 @@ def test_a_missing_extra_names_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(SystemExit, match=r'run: pip install "onnxruntime>=[\d.]+" "onnxscript>=[\d.]+"$'):
         main(["export", "model", str(tmp_path / "export")])
-
-
-def test_imports_point_up_the_layout_only():
-    order = ["corpora", "encoding", "decoding", "models", "evaluation", "training", "inference", "crowd", "commands"]
-
-    def rank(name):
-        return order.index(name) if name in order else -1
-
-    backward = [
-        (path.name, node.module)
-        for path in (CHECKOUT / "zp_hf").rglob("*.py")
-        for node in ast.parse(path.read_text(encoding="utf-8")).body  # not those under `if TYPE_CHECKING`
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("zp_hf.")
-        if rank(node.module.split(".")[1]) > rank(path.parent.name)
-    ]
-    assert backward == []

@@ -2,12 +2,11 @@
 
 import os
 
+import loky
 import psutil
 
 
 def usable_cores() -> int:
-    """Count physical cores, within the process's affinity, and share them among the processes of a launch."""
-    process = psutil.Process()
-    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
-    cores = min(psutil.cpu_count(logical=False) or 1, allowed or 1)
+    """Count physical cores, within the affinity and a container's quota, and share them among a launch's processes."""
+    cores = min(psutil.cpu_count(logical=False) or 1, loky.cpu_count())
     return max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))

@@ -35,12 +35,13 @@ def test_version_1_needs_no_ids_and_null_layers_give_no_rows(tmp_path):
     [
         ("{", "this is not JSON"),
         ("[" * 100_000, "this is not JSON"),
-        ("[]", "no JSON object"),
+        ("[]", "a Document is a JSON object"),
         (json.dumps(MINE | {"text": "雨"}), "no span of the 1-character text"),
-        (json.dumps(MINE | {"text": 5}), "no string"),
+        (json.dumps(MINE | {"text": 5}), "Expected `str`"),
+        (json.dumps(MINE | {"text": MINE["text"] + "\ud800"}), "lone surrogate"),
         (json.dumps(MINE | {"predicates": [[2, 4]]}), "Correct the field"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_line_is_named(tmp_path, line, message):
     (tmp_path / "mine.jsonl").write_text(f"{json.dumps(MINE)}\n{line}\n", encoding="utf-8")

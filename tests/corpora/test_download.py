@@ -10,7 +10,7 @@ from helpers import tree
 
 from zp_hf import ZpError
 from zp_hf.corpora.catalog import KEYAKI
-from zp_hf.corpora.sources import SourceFile, digest
+from zp_hf.files.sources import SourceFile, digest
 
 TREES = "".join(map(tree, range(200))).encode()
 
@@ -33,6 +33,8 @@ def served(tmp_path, monkeypatch):
         def do_GET(self):
             status, length, body = replies.pop(0) if self.path == "/Trees/archive/abc.tar.gz" else (404, 0, b"")
             self.send_response(status)
+            if status == 429:
+                self.send_header("Retry-After", "7")
             if length is not None:
                 self.send_header("Content-Length", str(length))
             self.end_headers()
@@ -54,6 +56,13 @@ def test_a_download_is_checked_by_its_data_and_fetched_once(served, level):
     corpus, replies = served
     replies.append((200, None, archive(level=level)))
     assert [file.data for file in corpus.read() + corpus.read()] == [TREES, TREES]
+
+
+def test_a_busy_server_is_left_alone_for_as_long_as_it_asks(served, monkeypatch):
+    (corpus, replies), waits = served, []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+    replies += [(429, 0, b""), (200, None, archive())]
+    assert (corpus.read()[0].data, waits) == (TREES, [7])
 
 
 def test_cut_connections_are_retried(served):

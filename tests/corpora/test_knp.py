@@ -1,11 +1,12 @@
 import pytest
-from helpers import KNP
+from helpers import KNP, knp_text
 
 import zp_hf
 from zp_hf.corpora.catalog import KWDLC, WIKIPEDIA
-from zp_hf.corpora.knp import KnpSource, split_knp
+from zp_hf.corpora.knp import KnpSource
+from zp_hf.corpora.knp_files import split_knp
 from zp_hf.corpora.pas import to_questions
-from zp_hf.pas_questions import PREFACE
+from zp_hf.japanese.questions import PREFACE
 
 TEXT = KNP.read_text(encoding="utf-8")
 
@@ -46,14 +47,15 @@ def test_questions_ask_about_every_case_that_is_not_direct():
 
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("euc-jp", "\r"), ("cp932", "\r\n")])
 def test_a_file_of_many_documents_follows_its_lists_in_any_encoding(tmp_path, encoding, line_end, caplog):
-    text = "".join(TEXT.replace("shop-", f"{name}-") for name in "abcd").replace("\n", " \n")
+    text = "".join(map(knp_text, "abcd")).replace("\n", " \n")
     (tmp_path / "all.KNP").write_text(text, encoding=encoding, newline=line_end)
     for name, ids in {"train": "a\nb\n", "dev": "c"}.items():
         (tmp_path / f"{name}.id").write_text(ids, encoding=encoding, newline=line_end)
     train = zp_hf.load_documents("train", data_dir=tmp_path)
-    assert [(d.id, d.predicates) for d in train] == [(id_, parsed().document().predicates) for id_ in "ab"]
+    assert train == [KnpSource(id_, "", knp_text(id_)).parse().document() for id_ in "ab"]
     assert {split: len(rows) for split, rows in zp_hf.load_dataset("pas_qa", data_dir=tmp_path).items()} == {
-        "validation": 13  # the training documents repeat its text
+        "train": 6,  # the other contexts are those of its first three sentences, which validation has too
+        "validation": 13,
     }
     assert "no split lists them: 1" in caplog.text
 
@@ -66,9 +68,9 @@ def test_other_text_is_refused_by_name(tmp_path, text):
 
 
 @pytest.mark.usefixtures("corpora")
-@pytest.mark.parametrize(("corpus", "sizes"), [(KWDLC, [3915, 512, 700, 0]), (WIKIPEDIA, [3679, 100, 200, 0])])
+@pytest.mark.parametrize(("corpus", "sizes"), [(KWDLC, [3915 - 1, 512, 700]), (WIKIPEDIA, [3679, 100, 200])])
 def test_the_public_corpora_have_their_official_splits(corpus, sizes):
-    splits = split_knp(corpus.read())
+    splits = split_knp(corpus.read(), [])  # one of KWDLC's training texts is held out too
     assert [len(documents) for documents in splits.values()] == sizes
     for source in splits["validation"]:
         source.parse().document().check()

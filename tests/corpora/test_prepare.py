@@ -88,7 +88,7 @@ def test_a_broken_build_leaves_nothing_and_two_at_once_agree(tmp_path, monkeypat
         ({"name": "npcmj"}, "no dataset 'npcmj'"),
         ({"config": "papers"}, "no config 'papers'"),
         ({"data_dir": "missing"}, "missing: no such file"),
-        ({"split": "test"}, "too small .* test split"),
+        ({"split": "test"}, "no test split: it is too small"),
     ],
 )
 def test_what_cannot_be_loaded_is_explained(arguments, message):

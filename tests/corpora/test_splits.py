@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zp_hf.corpora.splits import split_documents, split_of
-from zp_hf.document import Document, Sentence
+from zp_hf.document import Document
+from zp_hf.spans import Sentence
 
 
 def test_the_hash_never_changes():

@@ -9,7 +9,7 @@ import zp_hf
 from zp_hf.cli import main
 from zp_hf.corpora.pas import to_documents
 from zp_hf.corpora.prepare import prepare
-from zp_hf.pas_questions import parse_question
+from zp_hf.japanese.questions import parse_question
 
 
 def squad(context, *questions):

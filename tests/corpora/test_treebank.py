@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zp_hf import ZpError, read_treebank
-from zp_hf.corpora import sources
 from zp_hf.corpora.catalog import KEYAKI
-from zp_hf.corpora.sources import read_source
-from zp_hf.corpora.treebank import is_treebank_file, parse_treebank
-from zp_hf.labels import to_label
+from zp_hf.corpora.treebank import parse_treebank
+from zp_hf.files.sources import SourceFile
+from zp_hf.schema import to_label
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc_jp"])
@@ -24,18 +23,18 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, encoding, nam
 @given(st.text(st.characters(codec="utf-8", min_codepoint=0x3041), min_size=1))
 def test_utf8_is_never_taken_for_another_encoding(word):
     text = tree(1, word)
-    assert sources.SourceFile(None, "", text.encode()).text() == text
+    assert SourceFile(None, "", text.encode()).text() == text
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "euc_jp"])
 def test_one_short_tree_is_enough_to_tell_the_encoding(encoding, sample):
     for row in sample["train"]:
         text = tree(1, row["context"])
-        assert sources.SourceFile(None, "", text.encode(encoding)).text() == text
+        assert SourceFile(None, "", text.encode(encoding)).text() == text
 
 
 @pytest.mark.parametrize("form", ["zip", "gztar", "xztar", "tar"])
-def test_an_archive_gives_what_its_folder_gives(tmp_path, form):
+def test_an_archive_gives_what_its_folder_gives(tmp_path, form, caplog):
     folder = tmp_path / "corpus"
     files = {
         "treebank/a.psd": tree(1),
@@ -48,10 +47,9 @@ def test_an_archive_gives_what_its_folder_gives(tmp_path, form):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     archive = shutil.make_archive(str(tmp_path / "packed"), form, folder)
-    treebank = parse_treebank(read_source(archive, is_treebank_file), archive)
-    assert [passage.text for passage in treebank.passages] == ["2走った", "1走った"]
-    assert (treebank.withheld_trees, treebank.ignored_files) == (1, ["README"])
-    assert treebank.passages == read_treebank(folder)
+    assert [passage.text for passage in read_treebank(archive)] == ["2走った", "1走った"]
+    assert "no data of this kind: 1, such as README" in caplog.text
+    assert read_treebank(archive) == read_treebank(folder)
 
 
 def test_a_readme_that_shows_a_tree_is_no_corpus_file(tmp_path):

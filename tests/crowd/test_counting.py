@@ -88,6 +88,7 @@ def test_a_table_as_excel_saves_it_gives_the_same_votes(tmp_path, encoding, deli
         ("task_id,answer\nt1,1", "no header row"),
         ("task_id,worker_id,answer\nt1,,1", "line 2: the task or the worker"),
         ("task_id,worker_id,answer\nt1,a,1,2", "line 2: it has more cells"),
+        ('task_id,worker_id,answer\nt1,a,"1\nt1,b,2\nt1,c,2', "line 2: .*unclosed quote"),
         ("task_id,worker_id,answer,回答\n", "2 columns"),
     ],
 )
@@ -113,10 +114,10 @@ def test_cells_stay_text_and_label_studio_accepts_the_project_and_gives_votes(ta
     value = {"choices": [shown["data"]["choices"][0]["value"]]} if task.choices else {"text": ["2"]}
     annotation = {"completed_by": 7, "result": [{"from_name": "answer", "to_name": "passage", "value": value}]}
     (tmp_path / "export.json").write_text(
-        json.dumps([shown | {"annotations": [annotation, annotation | {"was_cancelled": True}]}])
+        json.dumps([shown | {"created_at": "today", "annotations": [annotation, annotation | {"was_cancelled": True}]}])
     )
     assert [vote[1:4] for vote in read_votes(tmp_path / "export.json")] == [
-        ("t1", "7", cells[3] if task.choices else "2")
+        ("t1", "7 of the import today", cells[3] if task.choices else "2")
     ]
 
 
@@ -132,3 +133,31 @@ def test_crowd_tasks_version_1(tmp_path):
     (tmp_path / "tasks.jsonl").write_text(stored.replace('"version":1', '"version":2'), "utf-8")
     with pytest.raises(ZpError, match="newer zp_hf"):
         read_tasks(tmp_path)
+
+
+def test_one_worker_in_three_spellings_has_one_vote(tmp_path):
+    (tmp_path / "votes.csv").write_text("task_id,worker_id,answer\nt1,W1,1\nt1,w1,1\nt1,ｗ１,1", "utf-8")
+    assert count_votes([CHOOSE], read_votes(tmp_path / "votes.csv")).dropped == [("t1", "too few workers answered")]
+
+
+@pytest.mark.parametrize("answer", ["【1】パン", "【1】𠮷田|【2】著者", "パン【1】", "【9】"])
+def test_a_number_that_its_words_contradict_is_refused(answer):
+    with pytest.raises(ZpError, match="no one choice"):
+        count_votes([CHOOSE], votes(f"a:{answer}"))
+
+
+@pytest.mark.parametrize(
+    ("exports", "workers"),
+    [
+        ([(1, "09:00"), (1, "09:30")], 2),
+        ([(1, "09:00"), (1, "09:00")], 1),  # one project, exported twice
+        ([({"id": 1, "email": "A@example.org"}, "09:00"), ({"id": 2, "email": "a@example.org"}, "09:30")], 1),
+    ],
+)
+def test_the_users_of_two_label_studios_are_told_apart(tmp_path, exports, workers):
+    found = []
+    for number, (user, time) in enumerate(exports):
+        task = {"data": {"task_id": "t1"}, "created_at": time, "annotations": [{"completed_by": user, "result": []}]}
+        (path := tmp_path / f"{number}.json").write_text(json.dumps([task]))
+        found += read_votes(path)
+    assert len({vote.worker for vote in found}) == workers

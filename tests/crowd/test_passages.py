@@ -10,8 +10,9 @@ import zp_hf
 from zp_hf.cli import main
 from zp_hf.crowd.passages import Selector, choosing_tasks, load_classifier
 from zp_hf.crowd.tasks import read_tasks
-from zp_hf.document import Argument, Case, Exophor, Predicate
-from zp_hf.sentences import split_sentences
+from zp_hf.japanese.sentences import split_sentences
+from zp_hf.schema import Case, Exophor
+from zp_hf.spans import Argument, Predicate
 
 TEXT = "晴天。京都大学に行った。ＥＶを借りた。ＥＶは充電することにした。すぐ返した。寝た。"
 

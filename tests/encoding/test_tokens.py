@@ -1,11 +1,12 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_encoders import KINDS
 from transformers import AutoTokenizer
 
-from zp_hf.encoding.segmentation import segmenter_for
 from zp_hf.encoding.tokens import PairTemplate, TextTokenizer
+from zp_hf.japanese.segmentation import segmenter_for
 
 
 def load(folder):
@@ -66,7 +67,22 @@ def test_juman_encoders_get_words_in_the_width_that_they_know(encoder):
         ("ku-nlp/deberta-v2-base-japanese-char-wwm", "none"),
         ("ku-nlp/deberta-v3-base-japanese", "none"),
         ("tohoku-nlp/bert-base-japanese-v3", "none"),
+        ("models--ku-nlp--deberta-v2-base-japanese", "juman"),
+        ("deberta-v2-base-japanese", "juman"),
+        ("encoders/deberta-v2-base-japanese", "juman"),
     ],
 )
 def test_the_segmenter_follows_the_model_s_name(name, expected):
     assert segmenter_for(name) == expected
+
+
+def test_a_vocabulary_of_spaced_words_shows_a_renamed_kyoto_encoder():
+    assert segmenter_for("encoder", ["▁京都", "▁大学", "▁学生", "大学"]) == "juman"
+    assert segmenter_for("encoder", ["▁京都", "大学", "学生", "京都"]) == "none"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("filler", ["　", "𩸽", "\0"])
+def test_no_token_stands_for_more_than_twenty_characters(encoder, kind, filler):
+    (tokenized,) = load(encoder(kind))[1](["姉が" + filler * 1000 + "パンを買った。"])
+    assert np.bincount(tokenized.char_tokens).max() <= 20

@@ -1,15 +1,19 @@
-from dataclasses import replace
+from random import Random
 
 import pytest
+from cohesion_oracle import count_with_cohesion
 from helpers import KNP
+from msgspec.structs import replace
 
 from zp_hf import ZpError
+from zp_hf.corpora.catalog import KWDLC, WIKIPEDIA
 from zp_hf.corpora.knp import KnpSource
-from zp_hf.document import Argument, Case, Exophor
-from zp_hf.evaluation.arguments import score_document_arguments
-from zp_hf.evaluation.cohesion import score_with_cohesion
-from zp_hf.evaluation.predictions import read_arguments, write_arguments
+from zp_hf.corpora.knp_files import split_knp
+from zp_hf.evaluation.predictions import PredictionFile, write_predictions
 from zp_hf.evaluation.restoration import score_restoration
+from zp_hf.evaluation.scoring import score
+from zp_hf.schema import BASIC, Case, Exophor
+from zp_hf.spans import Argument
 
 SOURCE = KnpSource("shop", "shop.knp", KNP.read_text(encoding="utf-8"))
 GOLD = SOURCE.parse().document()
@@ -35,20 +39,50 @@ ANSWERS = {
 PREDICTED = replace(GOLD, predicates=[replace(p, arguments=ANSWERS[p.text]) for p in GOLD.predicates])
 
 
-@pytest.mark.parametrize(
-    "score", [score_with_cohesion, lambda _, predicted: score_document_arguments([GOLD], predicted)]
-)
-def test_both_scorers_give_the_counts_worked_out_by_hand(score):
-    scores = score([SOURCE], [PREDICTED])
-    assert [scores[f"omitted_{measure}"] for measure in ("precision", "recall")] == [4 / 6, 4 / 6]
-    assert [scores[f"direct_{measure}"] for measure in ("precision", "recall")] == [2 / 3, 2 / 5]
+def figures(scores, suffix=""):
+    return [
+        scores[f"{kind}{suffix}_{measure}"] for kind in ("omitted", "direct") for measure in ("precision", "recall")
+    ]
+
+
+@pytest.mark.parametrize("gold", [GOLD, replace(GOLD, phrases=None)], ids=["base phrases", "characters"])
+def test_the_counts_worked_out_by_hand(gold):
+    scores = score([gold], [PREDICTED])
+    assert figures(scores) == [4 / 6, 4 / 6, 2 / 3, 2 / 5]
     assert [scores[f"omitted_dative_{measure}"] for measure in ("precision", "recall")] == [1, 1 / 2]
-    missed = replace(PREDICTED, predicates=PREDICTED.predicates[:2])
-    assert score([SOURCE], [missed])["omitted_recall"] == 1 / 6
+    assert scores["exact_phrases"] == 4 / 5
+    assert score([gold], [replace(PREDICTED, predicates=PREDICTED.predicates[:2])])["omitted_recall"] == 1 / 6
 
 
-def test_whole_phrases_are_counted_apart():
-    assert score_document_arguments([GOLD], [PREDICTED])["exact_phrases"] == 4 / 5
+def guessed(document, labels, random):
+    """Answer each case with a right mention, any character, any exophor or nothing."""
+
+    def answers(predicate):
+        for case, right in predicate.by_case().items():
+            end = random.choice(document.phrases).end
+            others = [Argument(case, True, end - 1, end), Argument(case, True, exophor=random.choice(labels.exophors))]
+            yield from random.sample([*right[:3], *right[-1:], *others], random.random() < (0.9 if right else 0.2))
+
+    return document.with_layer("arguments", (list(answers(predicate)) for predicate in document.predicates))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_answers_get_the_scores_of_cohesion_tools(seed):
+    predicted = [guessed(GOLD, BASIC, Random(seed))]
+    assert figures(score([GOLD], predicted)) == count_with_cohesion([SOURCE], predicted)
+
+
+@pytest.mark.parametrize("corpus", [KWDLC, WIKIPEDIA])
+def test_so_do_they_on_the_public_corpora_and_the_basic_score_keeps_its_meaning(corpora, corpus):
+    wide, random = BASIC.plus(["デ", "ト"], ["unspecified_thing"]), Random(0)
+    sources = split_knp(corpus.read(), [])["validation"][:100]
+    gold = [source.parse(wide).document() for source in sources]
+    predicted = [guessed(document, wide, random) for document in gold]
+    scores = score(gold, predicted)
+    assert figures(scores, "+デ+ト+unspecified_thing") == count_with_cohesion(sources, predicted, wide)
+    assert figures(scores) == pytest.approx(count_with_cohesion(sources, predicted), abs=0.002)
+    basic = [source.parse().document() for source in sources]
+    assert figures(score(basic, predicted)) == count_with_cohesion(sources, predicted)
 
 
 def test_restoration_is_scored_on_what_the_sentence_leaves_out():
@@ -58,13 +92,13 @@ def test_restoration_is_scored_on_what_the_sentence_leaves_out():
 
 
 def test_argument_predictions_version_1(tmp_path):
-    write_arguments(path := tmp_path / "answers.jsonl", [PREDICTED])
+    write_predictions(path := tmp_path / "answers.jsonl", [GOLD], [PREDICTED])
     lines = path.read_text(encoding="utf-8").splitlines()
     assert lines[:2] == [
         '{"format": "zp_hf argument predictions", "version": 1}',
         '["shop:12",["ガ",false,0,1,null],["ヲ",false,4,6,null]]',
     ]
-    assert score_with_cohesion([SOURCE], read_arguments(path, [GOLD])) == score_with_cohesion([SOURCE], [PREDICTED])
+    assert score([GOLD], PredictionFile.read(path).answers_for([GOLD])) == score([GOLD], [PREDICTED])
     path.write_text("\n".join(lines).replace("4,6", "4,600"), encoding="utf-8")
     with pytest.raises(ZpError, match="document shop"):
-        read_arguments(path, [GOLD])
+        PredictionFile.read(path).answers_for([GOLD])

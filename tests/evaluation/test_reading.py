@@ -12,7 +12,9 @@ def test_answers_are_compared_by_character_without_width_case_or_spaces():
 
 
 def test_each_case_is_scored_beside_always_answering_the_author():
-    scores = score_reading(["私", "車", "", "坂道"], [["私", "著者"], ["著者"], [], ["坂"]], ["ガ", "ガ", "ヲ", "ヲ"])
+    scores = score_reading(
+        [("私", ["私", "著者"], "ガ"), ("車", ["著者"], "ガ"), ("", [], "ヲ"), ("坂道", ["坂"], "ヲ")]
+    )
     assert (scores["nominative_exact_match"], scores["nominative_author_baseline"]) == (0.5, 1)
     assert (scores["accusative_exact_match"], scores["accusative_author_baseline"]) == (0.5, 0)
     assert scores["accusative_character_f1"] == pytest.approx((1 + 2 / 3) / 2)

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from zp_hf.answers import Answer
 from zp_hf.cli import main
-from zp_hf.document import Span
 from zp_hf.evaluation.error_page import error_page
+from zp_hf.evaluation.pronouns import Verdict
 from zp_hf.evaluation.report import Outcome, error_report, format_report
 from zp_hf.evaluation.significance import bootstrap_interval, paired_p_value
+from zp_hf.spans import Span
 
 
 def outcome(title, gold, predicted, clause=(0, 7)):
     row = {"id": "<i>", "title": title, "context": "<b>本を見た。", "question": "見", "predicate_start": 5}
     answers = ((gold, (0, 7)), (predicted, clause))
-    return Outcome(row, *(Answer(None if label == "none" else Span(*span), label) for label, span in answers))
+    return Outcome(row, *(Verdict(None if label == "none" else Span(*span), label) for label, span in answers))
 
 
 OUTCOMES = [

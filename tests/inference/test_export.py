@@ -11,6 +11,8 @@ import zp_hf
 from zp_hf.cli import main
 from zp_hf.models.loading import load_for_training
 
+pytestmark = pytest.mark.slow
+
 TEXTS = ["あ", "顔を洗って、服を着替えました。\nもう読みました。</s>", "姉がパンを買った。すぐ食べた。" * 20]
 
 
@@ -81,7 +83,7 @@ def test_an_export_overwrites_nothing(trained_analyzer, exported_analyzer):
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("export.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer zp_hf"),
+        ("export.json", lambda data: data.replace(b'"version": 2', b'"version": 3'), "newer zp_hf"),
         ("read.onnx", lambda data: data[:1000], "cannot load this export"),
     ],
 )
@@ -90,3 +92,23 @@ def test_a_newer_or_damaged_export_is_explained(exported_analyzer, tmp_path, nam
     (folder / name).write_bytes(damage((folder / name).read_bytes()))
     with pytest.raises(zp_hf.ZpError, match=message):
         zp_hf.pipeline(folder)
+
+
+def test_an_int8_answer_and_its_scores_do_not_depend_on_its_batch_mates(exported_analyzer, sample):
+    analyze, texts = zp_hf.pipeline(exported_analyzer), sorted(set(sample["train"]["context"]))
+    together, alone = analyze(texts), list(map(analyze, texts))
+    assert list(map(facts, together)) == list(map(facts, alone))
+    scores = ([z.score for d in own for p in d.predicates for z in p.zero_pronouns] for own in (together, alone))
+    assert next(scores) == pytest.approx(next(scores), abs=2e-3)
+
+
+def test_the_exact_products_of_a_cpu_without_vnni_give_the_same_answers(exported_analyzer, monkeypatch):
+    expected = list(map(facts, zp_hf.pipeline(exported_analyzer)(TEXTS)))
+    monkeypatch.setattr("zp_hf.inference.onnx_runtime._saturates", lambda: True)
+    assert list(map(facts, zp_hf.pipeline(exported_analyzer)(TEXTS))) == expected
+
+
+def test_an_export_runs_in_python_without_torch_or_transformers(exported_analyzer):
+    code = f"import sys, zp_hf; zp_hf.pipeline({str(exported_analyzer)!r})('食べた。');"
+    code += "print(sys.modules.keys() & {'torch', 'transformers'})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,5 +1,7 @@
 import json
 import os
+import pickle
+import shutil
 import socket
 import subprocess
 import sys
@@ -48,8 +50,25 @@ def test_two_processes_annotate_each_row_once_and_in_order(trained_analyzer, tmp
 
 def test_annotating_overwrites_nothing_and_names_a_bad_column(exported_analyzer, tmp_path):
     dataset = datasets.Dataset.from_dict({"text": ["見た。", None]})
-    with pytest.raises(zp_hf.ZpError, match=r"column 'text'.*NoneType"):
+    with pytest.raises(zp_hf.ZpError, match="row 1 of the column 'text' is None"):
         zp_hf.annotate_dataset(dataset, exported_analyzer, tmp_path / "bad")
     assert len(zp_hf.annotate_dataset(dataset.select([0]), exported_analyzer, tmp_path / "good")) == 1
     with pytest.raises(zp_hf.ZpError, match="empty folder"):
         zp_hf.annotate_dataset(dataset, exported_analyzer, tmp_path / "good")
+
+
+@pytest.mark.parametrize("model", ["trained_analyzer", "exported_analyzer"])
+def test_a_spacy_pipeline_takes_its_model_to_disk_and_to_other_processes(request, model, tmp_path):
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("zp_hf", config={"model": str(shutil.copytree(request.getfixturevalue(model), tmp_path / "model"))})
+    expected = nlp(text := "すぐ食べた。</s>")._.zp_hf
+    assert pickle.loads(pickle.dumps(nlp.get_pipe("zp_hf")))(nlp.make_doc(text))._.zp_hf == expected
+    for _ in range(2):
+        nlp.to_disk(tmp_path / "saved")
+    shutil.rmtree(tmp_path / "model")
+    assert spacy.load(tmp_path / "saved")(text)._.zp_hf == expected
+
+
+def test_the_device_is_kept_once_several_processes_have_joined(trained_analyzer, monkeypatch):
+    monkeypatch.setattr("transformers.pipelines.base._is_torch_distributed_initialized", lambda: True)
+    assert zp_hf.pipeline(trained_analyzer, "meta").model.device.type == "meta"

@@ -2,8 +2,8 @@ import pytest
 import transformers
 
 import zp_hf
-from zp_hf.labels import to_label
 from zp_hf.models.loading import load_trained
+from zp_hf.schema import to_label
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +26,13 @@ def test_a_text_of_many_sentences_gets_the_answers_of_its_rows(analyze, trained,
     assert zp_hf.Document.from_dict(document.to_dict()) == document
     model, tokenizer = load_trained(str(trained))
     args = transformers.TrainingArguments(str(tmp_path), use_cpu=True)
-    answers = zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer).predict(rows).predictions
-    assert len({answer.label for answer in answers}) > 3
+    answers = [
+        d.predicates[0]
+        for d in zp_hf.ZeroPronounTrainer(model, args, processing_class=tokenizer).predict(rows).predictions
+    ]
+    assert len({to_label(answer.zero_pronouns) for answer in answers}) > 3
     assert [(p.clause, to_label(p.zero_pronouns)) for p in document.predicates] == [
-        (answer.clause and answer.clause.shift(start), answer.label)
+        (answer.clause and answer.clause.shift(start), to_label(answer.zero_pronouns))
         for answer, start in zip(answers, starts, strict=True)
     ]
 
@@ -40,7 +43,13 @@ def test_an_endless_sentence_is_analysed_to_its_end(analyze):
 
 
 def test_no_predicates_give_an_empty_layer(analyze):
-    assert analyze("", predicates=[]).to_dict() == {"id": None, "text": "", "sentences": [], "predicates": []}
+    assert analyze("", predicates=[]).to_dict() == {
+        "version": 2,
+        "id": None,
+        "text": "",
+        "sentences": [],
+        "predicates": [],
+    }
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,11 @@ def test_a_fully_trained_analyser_predicts_what_the_cases_state():
     assert analyze("鯖を焼いた").predicates[0].by_case()["ヲ"][0].start == 0
     for text in ("雨が降り、" * 600, "猫が鳴く。" * 4000):
         assert analyze(text).predicates[-1].end > len(text) - 10
+
+
+def test_a_long_run_of_spaces_counts_as_one(analyze):
+    def spelt(spaces):
+        document = analyze(f"姉が{'　' * spaces}パンを買った。")
+        return [(p.text[-1], [(a.case, a.end and a.text[-1]) for a in p.arguments]) for p in document.predicates]
+
+    assert spelt(150_000) == spelt(1) != []

@@ -1,11 +1,11 @@
 from bs4 import BeautifulSoup
 
 from zp_hf import Document
-from zp_hf.document import Argument, Case, Exophor, Predicate, Span
 from zp_hf.inference.page import as_html
 from zp_hf.inference.views import as_text
-from zp_hf.labels import from_label
-from zp_hf.sentences import split_sentences
+from zp_hf.japanese.sentences import split_sentences
+from zp_hf.schema import Case, Exophor, from_label
+from zp_hf.spans import Argument, Predicate, Span
 
 TEXT = "<script>\x1b[2J</script>がある。すぐ消した。"
 ARGUMENTS = [

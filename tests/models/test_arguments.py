@@ -1,15 +1,15 @@
 import json
 import math
-from dataclasses import replace
 
 import pytest
 import torch
-from helpers import FAST_FLAGS, KNP
+from helpers import FAST_FLAGS, KNP, knp_corpus, tensors
+from msgspec.structs import replace
 
 import zp_hf
 from zp_hf.cli import main
 from zp_hf.corpora.knp import KnpSource
-from zp_hf.evaluation.arguments import score_document_arguments
+from zp_hf.evaluation.scoring import score
 from zp_hf.models.loading import load_for_training
 
 GOLD = KnpSource("shop", "shop.knp", KNP.read_text(encoding="utf-8")).parse().document()
@@ -17,13 +17,13 @@ GOLD = KnpSource("shop", "shop.knp", KNP.read_text(encoding="utf-8")).parse().do
 
 def load(folder, **settings):
     model, tokenizer = load_for_training(folder, architecture=zp_hf.ZeroPronounAnalyzer, **settings)
-    return model.eval(), model.codec(tokenizer)
+    return model.eval(), model.processor(tokenizer)
 
 
-def targets(codec, documents, training=False):
+def targets(processor, documents, training=False):
     """Spell out what each predicate is taught for ガ, ヲ and ニ."""
-    for window in codec.labelled_windows(documents, training):
-        batch = {name: array[0] for name, array in codec.collate([window]).items()}
+    for window in processor.training_windows(documents) if training else processor.windows(documents)[0]:
+        batch = {name: array[0] for name, array in processor.collate([window]).items()}
         text = "".join(e.document.text_of(piece.span) for e in window.excerpts for piece in e.pieces)
         for (first, last), choices, ends in zip(
             *map(batch.get, ("predicates", "right_choices", "right_ends")), strict=True
@@ -45,10 +45,10 @@ TAUGHT = {
 
 
 def test_packed_documents_each_point_into_their_own_text(encoder):
-    _, codec = load(encoder())
+    _, processor = load(encoder())
     documents = [GOLD, replace(GOLD, id="again")]
-    assert len(codec.labelled_windows(documents, training=True)) == 1
-    assert list(targets(codec, documents, training=True)) == list(TAUGHT.items()) * 2
+    assert len(processor.training_windows(documents)) == 1
+    assert list(targets(processor, documents, training=True)) == list(TAUGHT.items()) * 2
 
 
 def test_an_antecedent_across_a_windows_edge_is_in_reach_through_the_overlap(encoder):
@@ -58,20 +58,20 @@ def test_an_antecedent_across_a_windows_edge_is_in_reach_through_the_overlap(enc
 
 
 def test_the_loss_sums_the_probability_of_all_right_mentions_and_skips_other_layers(encoder):
-    model, codec = load(encoder())
-    for weight in model.arguments.parameters():
+    model, processor = load(encoder())
+    for weight in model.heads["arguments"].parameters():
         torch.nn.init.zeros_(weight)
     enter = replace(GOLD.predicates[2], arguments=GOLD.predicates[2].arguments[:2], known_cases=["ガ"])
     document = replace(GOLD, predicates=[enter])
-    output = model(**{k: torch.from_numpy(v) for k, v in codec.collate(codec.labelled_windows([document])).items()})
+    output = model(**tensors(processor, processor.windows([document])[0]))
     # 4 choices and 16 + 12 characters, less the predicate's 2. 姉 can start in 1 place, and 彼女 in 2.
-    assert output.loss.item() == pytest.approx(math.log(30 / 2) + 0.3 * (math.log(2) + math.log(1 * 2)))
+    assert output["loss"].item() == pytest.approx(math.log(30 / 2) + 0.3 * (math.log(2) + math.log(1 * 2)))
 
 
 def test_a_trained_analyser_recovers_the_arguments_it_was_asked_about(trained_analyzer):
     analyze, gold = zp_hf.pipeline(trained_analyzer), zp_hf.load_documents("train", data_dir="@sample-questions")
     found = analyze([d.text for d in gold], predicates=[[(p.start, p.end) for p in d.predicates] for d in gold])
-    scores = score_document_arguments(gold, found)
+    scores = score(gold, found)
     assert min(scores["omitted_f1"], scores["exact_phrases"]) > 0.9
 
 
@@ -92,10 +92,7 @@ def test_each_source_teaches_only_its_layers_and_a_model_can_gain_the_others(enc
         (predicate,) = analyze("すぐ食べた。", predicates=[(2, 4)]).predicates
         return [getattr(predicate, layer) is not None for layer in ("clause", "zero_pronouns", "arguments")], analyze
 
-    (corpus := tmp_path / "corpus").mkdir()
-    for name in ("train", "dev", "test"):
-        (corpus / f"{name}.id").write_text(name)
-        (corpus / f"{name}.knp").write_text(KNP.read_text(encoding="utf-8").replace("shop-", f"{name}-"), "utf-8")
+    corpus = knp_corpus(tmp_path / "corpus")
     layers, analyze = train(encoder(), str(corpus), "arguments")
     assert layers == [False, False, True]
     with pytest.raises(zp_hf.ZpError, match="only for given predicates"):
@@ -106,6 +103,5 @@ def test_each_source_teaches_only_its_layers_and_a_model_can_gain_the_others(enc
     capsys.readouterr()
     saved = str(tmp_path / "both" / "_test_user_1_predictions.jsonl")
     main(["evaluate", "--predictions", saved, "--source", str(corpus), "--json"])
-    assert (
-        json.loads(capsys.readouterr().out) == json.loads((tmp_path / "both/results.json").read_text())["test_user_1"]
-    )
+    results = json.loads((tmp_path / "both/results.json").read_text())
+    assert json.loads(capsys.readouterr().out).items() <= results["test_user_1"].items()

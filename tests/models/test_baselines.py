@@ -1,16 +1,19 @@
 import json
 
+import numpy as np
 import pytest
 import torch
-from helpers import DIALECTS, FAST_FLAGS, row
+from helpers import DIALECTS, FAST_FLAGS, row, tensors
 from transformers import AutoModel, AutoTokenizer
 
 import zp_hf
 from zp_hf.cli import main
 from zp_hf.corpora.rows import to_rows
-from zp_hf.decoding.bioes import spell
-from zp_hf.models import ZeroPronounTagger
+from zp_hf.models.baselines.bioes_modeling import ZeroPronounTagger
+from zp_hf.models.baselines.bioes_processing import spell
 from zp_hf.models.loading import load_for_training
+from zp_hf.models.processing import Threshold
+from zp_hf.schema import to_label
 from zp_hf.training.new_bidaf import save_new_bidaf
 
 (PASSAGE,) = zp_hf.read_treebank(DIALECTS)
@@ -23,13 +26,13 @@ def test_tags_are_bioes():
 
 def test_the_tagger_is_read_at_the_predicates_and_needs_each_tag_right(encoder):
     model, tokenizer = load_for_training(encoder(), LABELS, ZeroPronounTagger)
-    codec = model.codec(tokenizer)
-    windows = codec.labelled_windows([PASSAGE])
-    tags = codec.collate(windows)["labels"].clip(min=0)
+    processor = model.processor(tokenizer)
+    windows = processor.windows([PASSAGE])[0]
+    tags = processor.collate(windows)["labels"].clip(min=0)
 
     def labels():
-        outputs = list(map(codec.decode, windows, [[(tag, 1.0) for tag in own] for own in tags.tolist()]))
-        return [candidate.answer.label for candidate in codec.candidates(windows, outputs)]
+        outputs = processor.decode_batch(windows, {"tags": tags, "scores": np.ones(tags.shape)})
+        return [to_label(p.zero_pronouns) for p in processor.annotate(PASSAGE, outputs, True, Threshold(0)).predicates]
 
     tags[0, 0] = 4  # 姉が焼いたパンを食べた。 has 焼い at 2
     assert labels() == LABELS
@@ -55,13 +58,11 @@ def test_bidaf_starts_from_word_vectors_and_padding_changes_nothing(tmp_path):
     ids = AutoTokenizer.from_pretrained(tmp_path / "new").convert_tokens_to_ids(["パン", "ＥＶ"])
     assert AutoModel.from_pretrained(tmp_path / "new").embeddings.words.weight[ids].tolist() == [[1, 2, 3], [4, 5, 6]]
     model, tokenizer = load_for_training(str(tmp_path / "new"), reading=True, detection_only=True, mark_predicate=False)
-    codec = model.eval().codec(tokenizer)
-    windows = codec.labelled_windows(
-        [row("姉が買った", "が", "姉"), row("姉がパンを買った。" * 3, "パンを買った", "姉")]
+    processor = model.eval().processor(tokenizer)
+    windows = processor.training_windows(
+        processor.documents([row("姉が買った", "が", "姉"), row("姉がパンを買った。" * 3, "パンを買った", "姉")])
     )
-    alone, padded = (
-        model(**{k: torch.from_numpy(v) for k, v in codec.collate(w).items()}) for w in (windows[:1], windows)
-    )
+    alone, padded = (model(**tensors(processor, w)) for w in (windows[:1], windows))
     torch.testing.assert_close(padded.end_logits[0, :6], alone.end_logits[0])
     padded.loss.backward()
     assert [name for name, weight in model.named_parameters() if weight.grad is None] == []

@@ -2,15 +2,17 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pytest
 import torch
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from transformers import BertTokenizer
 
 import zp_hf
+from zp_hf.spans import Span
 
 ENCODER = {"model_type": "bert", "vocab_size": 10, "hidden_size": 4, "num_hidden_layers": 0, "num_attention_heads": 1}
 SHARED_SHAPES = {
@@ -120,6 +122,48 @@ def test_analyzer_version_2(tmp_path):
         ("ヲ", True, 0, 2, None, 0.999),
         ("ニ", False, 11, 13, None, 1.0),
     ]
+
+
+def test_an_older_analyser_is_saved_in_the_current_format_with_its_answers(tmp_path):
+    config = {"model_type": "zp_hf_analyzer", "format_version": 1, "query_size": 5, "pointer_size": 2}
+    (analyze := stored(tmp_path, config, analyzer_shapes())).save_pretrained(tmp_path / "again")
+    assert zp_hf.pipeline(tmp_path / "again", "cpu")("すぐすぐ食べた。") == analyze("すぐすぐ食べた。")
+    saved = json.loads((tmp_path / "again" / "config.json").read_text())
+    assert (saved["format_version"], saved["heads"]) == (3, ["predicates", "clause", "zero_pronouns"])
+    assert [record["name"] for record in saved["taught_by"]] == ["unrecorded"]
+    assert "heads.clause.start.key.weight" in load_file(tmp_path / "again" / "model.safetensors")
+
+
+def test_analyzer_version_3(tmp_path):
+    config = {"model_type": "zp_hf_analyzer", "format_version": 3, "query_size": 5, "pointer_size": 2}
+    config |= {
+        "argument_size": 3,
+        "heads": ["predicates", "clause", "arguments"],
+        "cases": ["デ", "ガ"],
+        "exophors": ["it"],
+    }
+    places = {"tagger": "heads.predicates.tagger", "clause_": "heads.clause."}
+    shapes = {
+        re.sub("^(tagger|clause_)", lambda old: places[old[0]], name): shape
+        for name, shape in analyzer_shapes().items()
+        if not name.startswith("classifier")
+    }
+    sizes = {
+        "phrase": (4, 3),
+        "query": (5, 6),
+        "choice": (5, 4),
+        "distance": (5, 136),
+        "evidence": (17, 5),
+        "omitted": (5, 2),
+    }
+    sizes |= {"phrase_start.query": (3, 64), "phrase_start.key": (3, 64), "phrase_start.distance": (3, 32)}
+    for name, size in sizes.items():
+        shapes |= linear(f"heads.arguments.{name}", *size)
+    analyze = stored(tmp_path, config, shapes | {"heads.arguments.choices.weight": (2, 3)})
+    (predicate,) = analyze("すぐすぐ食べた。すぐ食べた。", predicates=[(10, 12)]).predicates
+    assert (predicate.zero_pronouns, predicate.known_cases) == (None, ["デ", "ガ"])
+    assert [(a.case, round(a.score, 3)) for a in predicate.arguments] == [("デ", 1.0), ("ガ", 0.989)]
+    assert predicate.arguments[0].span == Span(8, 9)
 
 
 def test_reader_version_2(tmp_path):

@@ -4,22 +4,20 @@ import shutil
 
 import pytest
 import torch
-from helpers import row
-from safetensors.torch import load_file
+from helpers import row, tensors
+from safetensors.torch import load_file, save_file
 from tiny_encoders import KINDS
 from transformers import AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 
 from zp_hf import BertForZeroPronounQA, ZpError
-from zp_hf.encoding.questions import Question, QuestionEncoder
 from zp_hf.models.loading import load_for_training, load_trained
 
 ROWS = [row("本を読んで、寝た。", "読ん", "本を読んで"), row("雨が降る", "降る")]
 
 
 def batch_of(model, tokenizer, rows=ROWS):
-    encoder = QuestionEncoder(tokenizer, model.config)
-    arrays = encoder.collate(encoder.windows([Question.from_row(r) for r in rows]))
-    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+    processor = model.processor(tokenizer)
+    return tensors(processor, processor.training_windows(processor.documents(rows)))
 
 
 def indifferent(model):
@@ -83,12 +81,45 @@ def test_pickled_weights_are_loaded_only_when_allowed(encoder, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format_version": 3}, "newer zp_hf"), ({"alpha": 2.5}, "alpha is 2.5")]
+    ("change", "message"),
+    [
+        ({"format_version": 4}, "newer zp_hf"),
+        ({"format_version": "2"}, "format version '2'"),
+        ({"alpha": 2.5}, "alpha is 2.5"),
+        ({"alpha": "0.4"}, "alpha is '0.4'"),
+        ({"null_threshold": math.nan}, "null_threshold is nan"),
+        ({"mark_predicate": "false"}, "mark_predicate is 'false'"),
+        ({"encoder_config": {"model_type": "bert", "hidden_size": "wide"}}, "hidden_size"),
+    ],
 )
 def test_a_config_that_cannot_work_is_refused(trained, tmp_path, change, message):
     (tmp_path / "config.json").write_text(json.dumps(json.loads((trained / "config.json").read_text()) | change))
     with pytest.raises(ZpError, match=message):
         load_trained(str(tmp_path))
+
+
+@pytest.mark.parametrize("weight", ["qa_outputs.weight", "backbone.embeddings.LayerNorm.bias"])
+def test_a_model_that_lacks_a_weight_is_refused_however_it_is_loaded(encoder, tmp_path, weight):
+    for part in load_for_training(encoder()):
+        part.save_pretrained(tmp_path)
+    weights = load_file(path := tmp_path / "model.safetensors")
+    save_file({name: own.clone() for name, own in weights.items() if name != weight}, path, {"format": "pt"})
+    for load in (load_trained, load_for_training, AutoModel.from_pretrained):
+        with pytest.raises(ZpError, match=f"lacks 1 weights, such as {weight}"):
+            load(str(tmp_path))
+
+
+def test_so_is_an_encoder(encoder, tmp_path):
+    path = shutil.copytree(encoder(), tmp_path / "encoder") / "model.safetensors"
+    save_file({name: own.clone() for name, own in load_file(path).items() if ".1." not in name}, path, {"format": "pt"})
+    with pytest.raises(ZpError, match="lacks 16 weights"):
+        load_for_training(str(path.parent))
+
+
+def test_weights_are_as_readable_as_any_other_file(encoder, tmp_path):
+    load_for_training(encoder())[0].save_pretrained(tmp_path)
+    (tmp_path / "other").touch()
+    assert (tmp_path / "model.safetensors").stat().st_mode == (tmp_path / "other").stat().st_mode
 
 
 def test_a_model_without_its_tokenizer_is_refused(trained, tmp_path):

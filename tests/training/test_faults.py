@@ -12,7 +12,7 @@ from helpers import FAST_FLAGS, no_file_over
 from zp_hf import ZeroPronounTrainer
 from zp_hf.training.run import main
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")]
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from zp_hf.models.loading import load_trained
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")]
 
 
 def launch(recipe, folder, encoder, launcher_flags=(), **environment):
@@ -44,8 +44,8 @@ def test_two_processes_end_with_equal_weights_and_the_scores_of_one(recipe, enco
     assert first["world_size"] == 2
     assert first == second
 
-    data = RECIPES[recipe].load(*parse_settings(RECIPES[recipe], FAST_FLAGS)[:2])
-    sample = {"validation": data.validation, "test": data.test}
+    data = RECIPES[recipe].load(*parse_settings(RECIPES[recipe], [*FAST_FLAGS, "--model_name_or_path", encoder()])[:2])
+    sample = {"validation": data.validation, "test": data.tests["test"]}
     model, tokenizer = load_trained(str(tmp_path / "run"))
     args = ZeroPronounTrainingArguments(str(tmp_path / "alone"), use_cpu=True, bf16=False, eval_strategy="no")
     alone = ZeroPronounTrainer(model, args, processing_class=tokenizer)

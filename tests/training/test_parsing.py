@@ -71,7 +71,7 @@ def test_saving_and_evaluating_keep_in_step(flags, expected):
 
 @pytest.mark.parametrize("fast", [True, False])
 def test_bf16_follows_the_hardware_unless_given(monkeypatch, fast):
-    monkeypatch.setattr("zp_hf.training.arguments.has_fast_bf16", lambda cpu: fast)
+    monkeypatch.setattr("zp_hf.training.training_arguments.has_fast_bf16", lambda cpu: fast)
     assert [parse_settings(["--use_cpu", *flags])[2].bf16 for flags in ([], ["--bf16"], ["--bf16", "no"])] == [
         fast,
         True,
@@ -83,7 +83,8 @@ def test_bf16_follows_the_hardware_unless_given(monkeypatch, fast):
     ("text", "flags", "message"),
     [
         ("", ["--learning_rat", "1"], "no flag --learning_rat. Did you mean learning_rate"),
-        ("alhpa: 1", [], "run.yaml: there is no setting 'alhpa'. Did you mean alpha"),
+        ("alhpa: 1", [], "run.yaml, line 1: there is no setting 'alhpa'. Did you mean alpha"),
+        ("source: a\nsource: b", [], "line 2: source is set twice"),
         ("alpha: much", [], "--alpha: invalid float value"),
         ("alpha: [1", [], "run.yaml: this is not valid YAML"),
         ("- alpha", [], "run.yaml: this holds no settings"),
@@ -99,3 +100,22 @@ def test_help_lists_our_flags_and_those_of_transformers(capsys):
     with pytest.raises(SystemExit):
         parse_settings(["--help"])
     assert {"--alpha", "--push_to_hub"} <= set(capsys.readouterr().out.replace(",", " ").split())
+
+
+def test_repeated_sources_add_up_and_replace_those_of_the_file(tmp_path):
+    (path := tmp_path / "run.yaml").write_text("source: [x, y]")
+    flags = [str(path), "--source", "a", "--seed", "1", "--source=b", "--source", "c", "a"]
+    assert parse_settings(flags, "analyzer")[1].source == ["a", "b", "c", "a"]
+
+
+def test_a_value_in_yaml_is_read_as_it_is_written(tmp_path):
+    (path := tmp_path / "run.yaml").write_text(
+        "output_dir: 0104\nsource: 1.10\nlr_scheduler_kwargs: {min_lr: 0.5}\nrun_name:"
+    )
+    _, data, args = parse_settings([str(path)])
+    assert (args.output_dir, data.source, args.lr_scheduler_kwargs) == ("0104", "1.10", {"min_lr": 0.5})
+
+
+def test_the_kyoto_preset_keeps_its_words_for_a_local_copy():
+    flags = ["--preset", "kyoto-deberta", "--model_name_or_path", "encoder"]
+    assert parse_settings(flags, "analyzer")[0].word_segmenter == "juman"

@@ -6,6 +6,7 @@ from safetensors.torch import load_file
 
 import zp_hf
 from zp_hf.cli import main
+from zp_hf.evaluation.scoring import score
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 
@@ -18,7 +19,7 @@ def test_the_mode_decides_where_reading_comprehension_goes():
     pas, rc = (len(zp_hf.load_dataset(name, data_dir="@sample", split="train")) for name in ("pas_qa", "rc_qa"))
     single, joint, stepwise = (load("--mode", mode) for mode in ("single", "joint", "stepwise"))
     assert [len(data.train) for data in (single, joint, stepwise, stepwise.first_stage)] == [pas, pas + rc, pas, rc]
-    assert single.test == joint.test == stepwise.test
+    assert single.tests == joint.tests == stepwise.tests
     assert len(load("--always_answer").train) == pas * 2 // 3  # no ニ of the sample has an answer
 
 
@@ -34,14 +35,17 @@ def test_a_reader_learns_to_answer_and_to_abstain(trained_reader, capsys):
     )
 
 
-def test_the_pipeline_asks_a_reader_the_papers_questions(trained_reader):
-    analyze, document = zp_hf.pipeline(trained_reader), zp_hf.load_documents("train", data_dir="@sample-questions")[0]
-    (asked,) = document.predicates
-    (predicate,) = analyze(document.text, predicates=[(asked.start, asked.end)]).predicates
-    assert predicate.zero_pronouns is None
-    for argument in predicate.arguments:
-        assert argument.exophor or document.text[argument.start : argument.end] == argument.text
+def test_the_pipeline_asks_a_reader_the_papers_questions_about_the_last_four_sentences(trained_reader):
+    analyze, before, context = zp_hf.pipeline(trained_reader), "雨だ。", "朝だ。駅だ。姉がパンを買った。すぐ食べた。"
     analyze.model.config.always_answer = True
+    (predicate,) = analyze(before + context, predicates=[(20, 22)]).predicates
+    questions = ["食べた、の主語は何か？", *(f"〇〇{p}食べた、の〇〇に入るものは何か？" for p in "をに")]
+    replies = [analyze.ask(context, question) for question in questions]
+    assert [(a.case, a.exophor, a.start and a.start - len(before), a.score) for a in predicate.arguments] == [
+        (case, reply.exophor, reply.start, pytest.approx(reply.score, abs=1e-4))
+        for case, reply in zip("ガヲニ", replies, strict=True)
+    ]
+    assert predicate.zero_pronouns is None
     reply = analyze.ask("姉がパンを買った。", "誰が買った？")
     assert reply.text == "姉がパンを買った。"[reply.start : reply.end] != ""
     assert analyze.ask(" ", "誰？") is None

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from helpers import row
+from helpers import facts, row
 from tiny_encoders import KINDS
 from transformers import Trainer, TrainerCallback, TrainingArguments
 
 from zp_hf import ZeroPronounTrainer, ZeroPronounTrainingArguments, ZpError
 from zp_hf.models.loading import load_for_training, load_trained
+from zp_hf.schema import to_label
 
 
 @pytest.fixture
@@ -72,11 +73,12 @@ def test_a_model_trained_on_a_gpu_answers_alike_on_a_cpu(make, sample, tmp_path)
     trainer = make(use_cpu=False, max_steps=40)
     trainer.train()
     assert trainer.model.device.type == "cuda"
-    on_gpu = trainer.predict(sample["test"]).predictions
+    on_gpu = list(map(facts, trainer.predict(sample["test"]).predictions))
     trainer.save_model()
     model, tokenizer = load_trained(str(tmp_path))
     args = ZeroPronounTrainingArguments(str(tmp_path), use_cpu=True, bf16=False, eval_strategy="no")
-    assert ZeroPronounTrainer(model, args, processing_class=tokenizer).predict(sample["test"]).predictions == on_gpu
+    on_cpu = ZeroPronounTrainer(model, args, processing_class=tokenizer).predict(sample["test"]).predictions
+    assert list(map(facts, on_cpu)) == on_gpu
 
 
 def test_a_long_run_learns_its_training_rows_to_the_character(trained, sample, tmp_path):
@@ -106,7 +108,7 @@ def test_an_unseen_gold_class_is_a_miss_not_dropped(trained, tmp_path):
     model.config.null_threshold = -1e9
     trainer = ZeroPronounTrainer(model, TrainingArguments(str(tmp_path), use_cpu=True), processing_class=tokenizer)
     seen = row("もう読みました。", "読み", "もう読みました。")
-    seen["label"] = trainer.predict([seen]).predictions[0].label
+    seen["label"] = to_label(trainer.predict([seen]).predictions[0].predicates[0].zero_pronouns)
     assert trainer.evaluate([seen, seen | {"label": "T-Other"}])["eval_identification_recall"] == 0.5
 
 
@@ -130,9 +132,9 @@ def test_unused_embedding_rows_cost_nothing_and_the_used_ones_train_as_usual(mak
     table = trainer.model.get_input_embeddings()
     assert type(table) is torch.nn.Embedding
     assert 8 <= (table.weight != before).any(dim=1).sum() <= 12
-    assert all(state["exp_avg"].shape != before.shape for state in trainer.optimizer.state.values())
+    assert all(weight.shape != before.shape for group in trainer.optimizer.param_groups for weight in group["params"])
 
-    monkeypatch.setattr("zp_hf.training.trainer.training_only_rows", lambda *_: torch.enable_grad())
+    monkeypatch.setattr("zp_hf.training.trainer.training_only_used", lambda *_: torch.enable_grad())
     dense = make(**settings)
     dense.train()
     torch.testing.assert_close(table.weight, dense.model.get_input_embeddings().weight, atol=1e-4, rtol=0)

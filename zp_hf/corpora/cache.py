@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from zp_hf.writing import new_folder
+from zp_hf.files.writing import new_folder
 
-CONVERTER_VERSION = 3
+CONVERTER_VERSION = 4
 """Raise this whenever the same source would give other rows, other Documents or another summary."""
 
 

@@ -1,14 +1,15 @@
 """The corpora that have a name, and the user's own, as one kind of `Source`."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
+from zp_hf.corpora.contents import Content, by_content, may_be_corpus_file
 from zp_hf.corpora.download import PinnedCorpus
-from zp_hf.corpora.sources import SourceFile, Wanted, digest, read_source
-from zp_hf.corpora.splits import split_named_in
+from zp_hf.corpora.splits import SPLIT_WORDS
 from zp_hf.errors import ZpError
+from zp_hf.files.sources import SourceFile, Wanted, digest, read_source
 
 SAMPLE = "@sample"
 """Stands for the bundled sample wherever a source is asked for."""
@@ -62,6 +63,22 @@ class Source:
     terms: str
     digest: str
     read: Callable[[], list[SourceFile]]
+    unread: Sequence[PurePosixPath] = ()
+
+    def take(
+        self, contents: Collection[Content], notes: list[str], wanted: Wanted = lambda path: True
+    ) -> dict[Content, list[SourceFile]]:
+        """Give the `wanted` files of these kinds. A note counts the user's other files."""
+        files = self.read()
+        groups = by_content(file for file in files if wanted(file.path))
+        taken = {file.path for content in contents for file in groups[content]}
+        if self.name == "user" and (others := sorted({*self.unread, *(file.path for file in files)} - taken)):
+            notes.append(f"Files passed over as no data of this kind: {len(others):,}, such as {others[0]}")
+        return {content: groups[content] for content in contents}
+
+    def record(self, config: str) -> dict[str, str]:
+        """Say what a model that learns from this source keeps of it in its config."""
+        return {"name": self.name, "config": config, "split": "train", "origin": self.origin, "terms": self.terms}
 
 
 _PUBLIC = {
@@ -87,14 +104,14 @@ _PUBLIC = {
 }
 
 
-def find_source(source: str | os.PathLike[str], wanted: Wanted) -> Source:
-    """Open `@name`, or the `wanted` files of a path. A public corpus is fetched only when it is read."""
+def find_source(source: str | os.PathLike[str]) -> Source:
+    """Open `@name`, or the files of a path. A public corpus is fetched only when it is read."""
     place = os.fspath(source)
     if place.startswith("@") and place[1:] in _PUBLIC:
         corpus, origin, terms = _PUBLIC[place[1:]]
         return Source(place[1:], place, origin, terms, corpus.digest, corpus.read)
     if place in (SAMPLE, SAMPLE_QUESTIONS):
-        files = read_source(Path(__file__).with_name("sample"), wanted)
+        files, _ = read_source(Path(__file__).with_name("sample"), lambda path: path.suffix in (".psd", ".json"))
         files = [file for file in files if place == SAMPLE or file.path.name == "PAS-QA.json"]
         origin = (
             "the small model-written and model-labelled sample that comes with zp_hf, which serves only for trial runs"
@@ -103,8 +120,11 @@ def find_source(source: str | os.PathLike[str], wanted: Wanted) -> Source:
     if place.startswith("@") and not Path(place).exists():
         names = ", ".join(f"@{name}" for name in _PUBLIC)
         raise ZpError(f"there is no corpus {place}. Give a path, or one of {names} or {SAMPLE}.")
-    files = read_source(source, wanted)
+    files, unread = read_source(source, may_be_corpus_file)
+    root = Path(os.path.abspath(Path(source).expanduser()))  # noqa: PTH100 (a link's own name counts)
+    holder = root.parent if [file.path.name for file in files] == [root.name] and root.is_file() else root
+    if (name := holder.name.partition(".")[0].lower()) in SPLIT_WORDS:
+        files = [replace(file, path=name / file.path) for file in files]
+    key = f"{digest(files)} {[file.path for file in files]} {unread}"  # folders choose splits
     terms = "The terms of that data and of its texts apply."
-    # A folder's name can choose a file's split, so the key covers it too.
-    key = digest(files) + "".join(split_named_in(file.path.parent.name) or "" for file in files)
-    return Source("user", place, "data that the user supplied", terms, key, files.copy)
+    return Source("user", place, "data that the user supplied", terms, key, files.copy, unread)

@@ -8,15 +8,15 @@ from datasets import Features, List, Value
 
 from zp_hf.corpora import summary
 from zp_hf.corpora.catalog import Source
-from zp_hf.corpora.knp import holds_knp, is_knp_file, split_knp
+from zp_hf.corpora.contents import Content
+from zp_hf.corpora.knp_files import split_knp
 from zp_hf.corpora.pas import is_pas_file, to_questions
 from zp_hf.corpora.rows import Row, to_rows
-from zp_hf.corpora.sources import Wanted
-from zp_hf.corpora.splits import CONFIGS, SPLITS, split_documents, split_of
+from zp_hf.corpora.splits import CONFIGS, split_documents, split_of
 from zp_hf.corpora.squad import SquadData, read_squad
-from zp_hf.corpora.treebank import is_treebank_file, parse_treebank
+from zp_hf.corpora.treebank import parse_treebank
 from zp_hf.errors import ZpError
-from zp_hf.pas_questions import parse_question
+from zp_hf.japanese.questions import parse_question
 
 _SQUAD_COLUMNS = {
     "id": Value("string"),
@@ -34,62 +34,54 @@ class Converted:
     configs: Mapping[str, Mapping[str, list[Row]]]
     report: str
     counts: Mapping[str, Any]
-    has_faults: bool = False
-    """Whether the user should see the report even when they did not ask for it."""
 
 
 @dataclass(frozen=True)
 class DatasetKind:
-    """`wanted` picks its files from a user's folder or archive. `defaults` are its sources when none is given."""
+    """`defaults` are its sources when none is given. `convert` adds to a list what the user should know of them."""
 
     name: str
     configs: tuple[str, ...]
     features: Features
-    wanted: Wanted
     defaults: tuple[str, ...]
-    convert: Callable[[Sequence[Source]], Converted]
+    convert: Callable[[Sequence[Source], list[str]], Converted]
 
 
-def _npcmj_zp(sources: Sequence[Source]) -> Converted:
+def _npcmj_zp(sources: Sequence[Source], notes: list[str]) -> Converted:
     (source,) = sources
-    treebank = parse_treebank(source.read(), source.place)
-    configs = {
-        config: {split: list(to_rows(part)) for split, part in split_documents(treebank.passages, config).items()}
-        for config in CONFIGS
-    }
+    treebank = parse_treebank(source.take([Content.PASSAGES], notes)[Content.PASSAGES], source.place)
+    splits = {config: split_documents(treebank.passages, config, treebank.stated_splits) for config in CONFIGS}
+    configs = {config: {split: list(to_rows(part)) for split, part in own.items()} for config, own in splits.items()}
     if not any(rows for splits in configs.values() for rows in splits.values()):
         raise ZpError(f"{source.place}: its trees have no clause with a predicate. Give trees with IP nodes.")
     counts = summary.count(treebank, configs)
     return Converted(configs, summary.describe(counts), counts)
 
 
-def _pas_qa(sources: Sequence[Source]) -> Converted:
-    files = [file for source in sources for file in source.read()]
-    annotated = holds_knp(files)
-    data = read_squad([] if annotated else [file for file in files if not is_knp_file(file.path)])
+def _pas_qa(sources: Sequence[Source], notes: list[str]) -> Converted:
+    groups = [source.take([Content.KNP, Content.QUESTIONS], notes, is_pas_file) for source in sources]
+    data = read_squad(file for files in groups for file in files[Content.QUESTIONS])
     for row in (row for rows in data.splits.values() for row in rows):
         parsed = parse_question(row["question"])
         row["case"] = parsed[0].value if parsed else None
-    if annotated:
-        documents = split_knp(file for file in files if is_knp_file(file.path))
-        data.repairs["documents left out because no split lists them"] += len(documents["unlisted"])
-        for split in SPLITS:
-            data.splits[split] += (row for document in documents[split] for row in to_questions(document.parse()))
-    return _questions({"default": data}, sources)
+    for split, documents in split_knp((file for files in groups for file in files[Content.KNP]), notes).items():
+        data.splits[split] += (row for document in documents for row in to_questions(document.parse()))
+    return _questions({"default": data}, sources, notes)
 
 
-def _rc_qa(sources: Sequence[Source]) -> Converted:
+def _rc_qa(sources: Sequence[Source], notes: list[str]) -> Converted:
     configs = {}
     for config, source in zip(("default", "jsquad"), sources, strict=False):
-        configs[config] = data = read_squad(source.read())
+        files = source.take([Content.QUESTIONS], notes, lambda path: "PAS-QA" not in path.name.upper())
+        configs[config] = data = read_squad(files[Content.QUESTIONS])
         if source.name == "jaquad":  # it has no public test set, so its dev articles are dealt to two halves
             dev = data.splits["validation"]
             for split in ("validation", "test"):
                 data.splits[split] = [row for row in dev if split_of(row["title"], ("validation", "test")) == split]
-    return _questions(configs, sources)
+    return _questions(configs, sources, notes)
 
 
-def _questions(configs: Mapping[str, SquadData], sources: Sequence[Source]) -> Converted:
+def _questions(configs: Mapping[str, SquadData], sources: Sequence[Source], notes: list[str]) -> Converted:
     tables = []
     for config, data in configs.items():
         if not any(data.splits.values()):
@@ -99,9 +91,9 @@ def _questions(configs: Mapping[str, SquadData], sources: Sequence[Source]) -> C
             )
         data.drop_leaks()
         tables.append(summary.describe_questions(config, data))
+        notes += data.faults()
     counts = {config: {"repairs": +data.repairs, "left_out": data.left_out} for config, data in configs.items()}
-    has_faults = sources[0].name == "user" and any(data.faults() for data in configs.values())
-    return Converted({config: data.splits for config, data in configs.items()}, "\n\n".join(tables), counts, has_faults)
+    return Converted({config: data.splits for config, data in configs.items()}, "\n\n".join(tables), counts)
 
 
 DATASETS = {
@@ -118,7 +110,6 @@ DATASETS = {
                 clause_end=Value("int32"),
                 label=Value("string"),
             ),
-            is_treebank_file,
             ("@keyaki",),
             _npcmj_zp,
         ),
@@ -126,7 +117,6 @@ DATASETS = {
             "pas_qa",
             ("default",),
             Features(**_SQUAD_COLUMNS, case=Value("string")),
-            is_pas_file,
             ("@kwdlc", "@wikipedia"),
             _pas_qa,
         ),
@@ -134,7 +124,6 @@ DATASETS = {
             "rc_qa",
             ("default", "jsquad"),
             Features(_SQUAD_COLUMNS),
-            lambda path: path.suffix.lower() == ".json" and "PAS-QA" not in path.name.upper(),
             ("@jaquad", "@jsquad"),
             _rc_qa,
         ),

@@ -1,113 +1,83 @@
-"""Any source as Documents in three splits, which is what the analyser learns from and is scored on."""
+"""Any source as Documents in three splits, which is what models learn from and are scored on."""
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
+
 from zp_hf.corpora.cache import built_once
-from zp_hf.corpora.catalog import Source, find_source
-from zp_hf.corpora.document_files import read_documents
-from zp_hf.corpora.knp import KnpSource, holds_knp, is_knp_file, split_knp
+from zp_hf.corpora.catalog import SAMPLE, Source, find_source
+from zp_hf.corpora.contents import Content
+from zp_hf.corpora.knp_files import split_knp
 from zp_hf.corpora.pas import is_pas_file, to_documents
-from zp_hf.corpora.sources import SourceFile, read_file
-from zp_hf.corpora.splits import CONFIGS, SPLITS, missing_split, split_documents
+from zp_hf.corpora.splits import CONFIGS, SPLITS, Splits, missing_split, split_documents, without_leaks
 from zp_hf.corpora.squad import read_squad
-from zp_hf.corpora.treebank import is_treebank_file, parse_treebank
+from zp_hf.corpora.treebank import parse_treebank
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.jsonl import to_line
-
-_LOGGER = logging.getLogger(__name__)
-
-
-class Format(Enum):
-    """What a source holds."""
-
-    TREES = auto()
-    """Or Document files, which are split in the same way."""
-    KNP = auto()
-    QUESTIONS = auto()
+from zp_hf.schema import BASIC, Labels
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """A source with its splits. `config` is that of `npcmj_zp`, and matters only for trees and Document files."""
+    """A source with its splits. `config` says how trees and Documents are split, and `labels` what to read of KNP."""
 
     source: Source
     config: str = "default"
+    labels: Labels = BASIC
 
     @classmethod
-    def open(cls, source: str | os.PathLike[str], config: str = "default") -> "Corpus":
-        """Open `@name`, or a file, folder or archive of trees, Documents, KNP files or questions about arguments."""
+    def open(cls, source: str | os.PathLike[str], config: str = "default", labels: Labels = BASIC) -> "Corpus":
+        """Open `@name`, or a file, folder or archive of trees, Documents, KNP files and questions about arguments."""
         if config not in CONFIGS:
             raise ZpError(f"npcmj_zp has no config {config!r}. Choose {' or '.join(CONFIGS)}.")
-        return cls(find_source(source, lambda path: is_treebank_file(path) or is_pas_file(path)), config)
-
-    @cached_property
-    def _files(self) -> list[SourceFile]:
-        return self.source.read()
-
-    @cached_property
-    def format(self) -> Format:
-        suffixes = {file.path.suffix.lower() for file in self._files}
-        has_trees = not suffixes.isdisjoint({".psd", ".jsonl"})
-        if not holds_knp(self._files):
-            return Format.QUESTIONS if ".json" in suffixes and not has_trees else Format.TREES
-        if has_trees:
-            raise ZpError(f"{self.source.place}: it holds both KNP files and trees or Documents. Give each apart.")
-        return Format.KNP
+        return cls(find_source(source), config, labels)
 
     def documents(self, split: str, required: bool = True) -> list[Document]:
         """Give one split. For trees, its labelled predicates are that split's rows of `npcmj_zp`, in their order."""
         if split not in SPLITS:
             raise ZpError(f"There is no split {split!r}. Choose one of {', '.join(SPLITS)}.")
-        if self.format == Format.QUESTIONS:
-            documents = self._questions[split]
-        else:
-            documents = read_documents(read_file(self._parsed / f"{split}.jsonl"))
+        documents = msgspec.json.decode((self._parsed / f"{split}.json").read_bytes(), type=list[Document])
         if required and not any(document.predicates for document in documents):
-            raise missing_split(self.config, split, trees=self.format == Format.TREES)
+            raise missing_split(self.source.place, self.config, split)
         return documents
 
     @cached_property
-    def knp(self) -> dict[str, list[KnpSource]]:
-        """The unparsed documents of each split."""
-        splits = split_knp(file for file in self._files if is_knp_file(file.path))
-        if unlisted := splits["unlisted"]:
-            _LOGGER.warning(
-                "%s: %d documents are in no split's list, and are left out.", self.source.place, len(unlisted)
-            )
-        return splits
-
-    @cached_property
     def _parsed(self) -> Path:
-        """The folder of each split's Documents, which are several times faster to read than trees or KNP files."""
-        key = self.source.digest if self.format == Format.KNP else f"{self.source.digest} {self.config}"
-        return built_once("documents", key, self._parse)
+        """The folder of each split's Documents, which are many times faster to read than trees or KNP files."""
+        folder = built_once("documents", f"{self.source.digest} {self.config} {self.labels}", self._parse)
+        for note in (folder / "notes.txt").read_text(encoding="utf-8").splitlines():
+            level = logging.WARNING if self.source.name == "user" else logging.INFO
+            logging.getLogger(__name__).log(level, "%s: %s", self.source.place, note)
+        return folder
 
     def _parse(self, folder: Path) -> None:
-        splits: Mapping[str, Iterable[Document]]
-        if self.format == Format.KNP:
-            splits = {split: (text.parse().document() for text in self.knp[split]) for split in SPLITS}
-        else:
-            files = [file for file in self._files if not is_pas_file(file.path)]
-            splits = split_documents(parse_treebank(files, self.source.place).passages, self.config)
-        for split, documents in splits.items():
-            with (folder / f"{split}.jsonl").open("w", encoding="utf-8") as file:
-                file.writelines(to_line(document.to_dict()) for document in documents)
+        notes: list[str] = []
+        parts = without_leaks(list(self._parts(notes)), notes)
+        for split in SPLITS:
+            (folder / f"{split}.json").write_bytes(msgspec.json.encode([d for part in parts for d in part[split]]))
+        (folder / "notes.txt").write_text("\n".join(notes), encoding="utf-8", errors="backslashreplace")
 
-    @cached_property
-    def _questions(self) -> dict[str, list[Document]]:
-        data = read_squad(file for file in self._files if file.path.suffix.lower() == ".json")
-        data.drop_leaks()
-        splits = {split: list(to_documents(rows, data.left_out)) for split, rows in data.splits.items()}
-        for line in data.faults():
-            _LOGGER.warning("%s: %s", self.source.place, line)
-        return splits
+    def _parts(self, notes: list[str]) -> Iterator[Splits]:
+        # The bundled sample has its questions under a name of their own.
+        contents = [Content.PASSAGES] if self.source.place == SAMPLE else [c for c in Content if c != Content.OTHER]
+        files = defaultdict(list, self.source.take(contents, notes, is_pas_file))
+        if files[Content.PASSAGES] or not any(files.values()):
+            treebank = parse_treebank(files[Content.PASSAGES], self.source.place)
+            yield split_documents(treebank.passages, self.config, treebank.stated_splits)
+        if files[Content.KNP]:
+            sources = split_knp(files[Content.KNP], notes)
+            yield {split: [text.parse(self.labels).document() for text in own] for split, own in sources.items()}
+        if files[Content.QUESTIONS]:
+            data = read_squad(files[Content.QUESTIONS])
+            data.drop_leaks()
+            yield {split: list(to_documents(rows, data.left_out)) for split, rows in data.splits.items()}
+            notes += data.faults()
 
 
 def load_documents(
@@ -115,3 +85,12 @@ def load_documents(
 ) -> list[Document]:
     """Load one split of any source as Documents. Without a source, they are the passages behind `npcmj_zp`."""
     return Corpus.open("@keyaki" if data_dir is None else data_dir, config).documents(split)
+
+
+def read_treebank(source: str | os.PathLike[str]) -> list[Document]:
+    """Read trees or Documents unsplit. Trees give a Document for each short file or run of about 50 sentences."""
+    notes: list[str] = []
+    files = find_source(source).take([Content.PASSAGES], notes)
+    for note in notes:
+        logging.getLogger(__name__).warning("%s: %s", source, note)
+    return parse_treebank(files[Content.PASSAGES], str(source)).passages

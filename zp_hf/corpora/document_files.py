@@ -1,19 +1,19 @@
 """Read Document files: the JSON form of one `Document` on each line."""
 
-from zp_hf.corpora.sources import SourceFile
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.jsonl import numbered_lines, parse_json
+from zp_hf.files.jsonl import SURROGATE, json_lines
+from zp_hf.files.sources import SourceFile
 
 
 def read_documents(file: SourceFile) -> list[Document]:
     """Read and check each line that is not blank."""
     documents = []
-    for line, place in numbered_lines(file.text().split("\n"), file.place):
-        if not isinstance(data := parse_json(line, place), dict):
-            raise ZpError(f"{place}: this is no JSON object. Put one Document on each line.")
+    for data, place in json_lines(file.text(), file.place):
         try:
-            documents.append(Document.from_dict(data))
-        except ZpError as error:
+            documents.append(document := Document.from_dict(data))
+        except (ZpError, UnicodeError) as error:
             raise ZpError(f"{place}: {error}") from None
+        if SURROGATE.search(f"{document.id} {document.text} {' '.join(str(s.id) for s in document.sentences)}"):
+            raise ZpError(f"{place}: it holds half of a character, as a lone surrogate. Correct it.")
     return documents

@@ -1,18 +1,17 @@
 """Fetch a public corpus at its pinned commit, and check it."""
 
-import http.client
 import os
-import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
 from zp_hf.corpora.cache import cache_folder
-from zp_hf.corpora.sources import MAX_SOURCE_BYTES, SourceFile, Wanted, digest, read_source
 from zp_hf.errors import ZpError
-from zp_hf.writing import replacing
+from zp_hf.files.sources import MAX_SOURCE_BYTES, SourceFile, Wanted, digest, read_source
+from zp_hf.files.writing import replacing
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 30
+_BUSY = (408, 429, 500, 502, 503, 504)
 
 
 @dataclass(frozen=True)
@@ -48,24 +47,33 @@ class PinnedCorpus:
         return self._read_checked(archive)
 
     def _read_checked(self, archive: Path) -> list[SourceFile]:
-        files = read_source(archive, self.wanted)
+        files, _ = read_source(archive, self.wanted)
         if digest(files) != self.digest:
             raise ZpError(f"{archive}: its data files are not those of the pinned commit. Fetch it again.")
         return files
 
     def _download(self, archive: Path) -> list[SourceFile]:
+        import requests
+        from urllib3.exceptions import HTTPError
+        from urllib3.util import Retry
+
         archive.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(archive) as draft:
-            for _ in range(ATTEMPTS):
+        retry = Retry(ATTEMPTS - 1, status_forcelist=_BUSY, backoff_factor=0.5, retry_after_max=300)
+        with replacing(archive) as draft, requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+            for _ in range(ATTEMPTS):  # the client retries a refusal, but not a body that breaks off
                 try:
-                    with urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response:
-                        draft.write_bytes(response.read(MAX_SOURCE_BYTES))
+                    with session.get(self.url, timeout=TIMEOUT_SECONDS, stream=True) as response:
+                        response.raise_for_status()
+                        draft.write_bytes(response.raw.read(MAX_SOURCE_BYTES))
                     return self._read_checked(draft)
-                except ZpError:
+                except (ZpError, HTTPError):
                     cause = "what arrived was cut short or is not the pinned data"
-                except (OSError, http.client.HTTPException) as error:
+                except requests.RequestException as error:
                     cause = str(error)
+                    break
             raise ZpError(
-                f"{self.url}: the download failed {ATTEMPTS} times ({cause}). "
+                f"{self.url}: the download failed ({cause}). "
                 f"Try again, or save it as {self.archive_name} in a folder and set ZP_HF_CORPORA to that folder."
             )

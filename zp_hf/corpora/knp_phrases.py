@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rhoknp import BasePhrase, Morpheme
 
-from zp_hf.document import PredicateKind, Span
+from zp_hf.schema import PredicateKind
+from zp_hf.spans import Span
 
 # Juman keeps these endings in the word, and the treebanks make them words of their own.
 _ENDING_LENGTHS = {

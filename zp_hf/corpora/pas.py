@@ -5,20 +5,22 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from zp_hf.corpora.knp import KnpText, is_knp_file
+from zp_hf.corpora.knp import KnpText
 from zp_hf.corpora.knp_phrases import asking_form
-from zp_hf.corpora.rows import Row
+from zp_hf.corpora.rows import Row, answers_in
 from zp_hf.corpora.squad import passage_of
-from zp_hf.corpora.stems import guess_stem
-from zp_hf.document import Argument, Case, Document, Exophor, Predicate, Span
+from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.pas_questions import EXOPHOR_WORDS, PREFACE, TEMPLATES, exophor_at, exophor_span, parse_question
-from zp_hf.sentences import split_sentences
+from zp_hf.japanese.questions import EXOPHOR_WORDS, PREFACE, TEMPLATES, exophor_at, exophor_span, parse_question
+from zp_hf.japanese.sentences import split_sentences
+from zp_hf.japanese.stems import guess_stem
+from zp_hf.schema import Case, Exophor
+from zp_hf.spans import Argument, Predicate, Span
 
 
 def is_pas_file(path: PurePosixPath) -> bool:
     """The driving-domain archive holds both kinds of question, and names them in its files."""
-    return is_knp_file(path) or (path.suffix.lower() == ".json" and "RC-QA" not in path.name.upper())
+    return "RC-QA" not in path.name.upper()
 
 
 def to_questions(text: KnpText) -> Iterator[Row]:
@@ -28,20 +30,17 @@ def to_questions(text: KnpText) -> Iterator[Row]:
     for sentence, predicates in document.by_sentence():
         context = PREFACE + document.text[: sentence.end]
         for predicate in predicates:
-            for case, arguments in predicate.by_case().items():
+            for case, listed in predicate.by_case().items():
+                arguments = [] if (predicate.start, case) in text.nonidentical else listed
                 if case not in TEMPLATES or (arguments and not arguments[0].omitted):
                     continue
-                spans = list(filter(None, map(_in_context, arguments)))
                 yield {
                     "id": f"{sentence.id}:{predicate.start - sentence.start}:{case}",
                     "title": document.id,
                     "context": context,
                     "question": TEMPLATES[case].format(asking_form(phrases[predicate.start])),
-                    "answers": {
-                        "text": [context[span.start : span.end] for span in spans],
-                        "answer_start": [span.start for span in spans],
-                    },
-                    "case": case.value,
+                    "answers": answers_in(context, list(filter(None, map(_in_context, arguments)))),
+                    "case": case,
                 }
 
 
@@ -56,7 +55,7 @@ def to_documents(rows: Iterable[Row], left_out: list[str]) -> Iterator[Document]
     for text, group in groupby(sorted(rows, key=passage_of), key=passage_of):
         asked = list(group)
         document = Document(asked[0]["id"], text, split_sentences(text), partial=True)
-        cases: dict[Span, dict[Case, list[Argument]]] = {}
+        cases: dict[Span, dict[str, list[Argument]]] = {}
         for row in asked:
             try:
                 span, case, arguments = _read_question(row, document)
@@ -72,11 +71,11 @@ def to_documents(rows: Iterable[Row], left_out: list[str]) -> Iterator[Document]
             yield document
 
 
-def _read_question(row: Row, document: Document) -> tuple[Span, Case, list[Argument]]:
+def _read_question(row: Row, document: Document) -> tuple[Span, str, list[Argument]]:
     """The predicate is the last occurrence of the question's phrase, since the paper asks about the last sentence."""
     if (parsed := parse_question(row["question"])) is None:
         raise ZpError("it follows none of the three templates")
-    case, phrase = parsed
+    case, phrase = parsed[0].value, parsed[1]
     span = guess_stem(phrase).shift(document.text.rfind(phrase))
     sentence = next((sentence for sentence in document.sentences if sentence.holds(span)), None)
     if phrase not in document.text or sentence is None:
@@ -84,10 +83,10 @@ def _read_question(row: Row, document: Document) -> tuple[Span, Case, list[Argum
     arguments = []
     for text, start in zip(row["answers"]["text"], row["answers"]["answer_start"], strict=True):
         if exophor := exophor_at(row["context"], Span(start, start + len(text))):
-            arguments.append(Argument(case, True, exophor=exophor))
+            arguments.append(Argument(case, True, exophor=exophor.value))
         else:  # the offset names the string's first occurrence and not the mention, so each occurrence is right
             mentions = re.compile(re.escape(text)).finditer(document.text)
             arguments += (Argument(case, True, *mention.span(), text) for mention in mentions)
     if not arguments and case == Case.NOMINATIVE:  # a subject that is none of the choices is still a subject
-        arguments.append(Argument(case, True, exophor=Exophor.UNSPECIFIED))
+        arguments.append(Argument(case, True, exophor=Exophor.UNSPECIFIED.value))
     return span, case, arguments

@@ -15,7 +15,7 @@ from typing import Any
 
 import datasets
 import yaml
-from huggingface_hub import DatasetCard
+from huggingface_hub import DatasetCard, HfApi
 
 from zp_hf.corpora.builder import RowBuilder
 from zp_hf.corpora.cache import built_once
@@ -23,7 +23,8 @@ from zp_hf.corpora.catalog import Source, find_source
 from zp_hf.corpora.conversion import DATASETS, DatasetKind
 from zp_hf.corpora.splits import SPLITS, missing_split
 from zp_hf.errors import ZpError
-from zp_hf.writing import explained_write, write_whole
+from zp_hf.files.hub import explained_push, open_repository
+from zp_hf.files.writing import explained_write, write_whole
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -51,9 +52,16 @@ class PreparedDataset:
         if not (self.folder / config).is_dir():
             raise ZpError(f"The source has nothing for the config {config!r}. Give more data, or another config.")
         if split in SPLITS and not any(self.folder.glob(f"{config}/{split}*.parquet")):
-            raise missing_split(config, str(split), trees=self.kind.name == "npcmj_zp")
+            raise missing_split(f"The source of {self.kind.name}", config, str(split))
         with explained_write(kwargs.get("cache_dir") or datasets.config.HF_DATASETS_CACHE):
             return datasets.load_dataset(str(self.folder), config, split=split, **kwargs)
+
+    def push(self, repo_id: str, public: bool = False) -> str:
+        """Upload every config and the card in one commit, and give the repository's whole ID."""
+        repo_id = open_repository(repo_id, "dataset", not public, None, "--public")
+        with explained_push(repo_id):
+            HfApi().upload_folder(repo_id=repo_id, repo_type="dataset", folder_path=self.folder)
+        return repo_id
 
     def link(self) -> Path | None:
         """Make `datasets.load_dataset("zp_hf/NAME")` give this data in the checkout, if there is one.
@@ -106,7 +114,7 @@ def prepare(name: str, source: str | os.PathLike[str] | None = None, quiet: bool
     """Find a source's prepared form in the cache, or build it. Repairs to a user's data are logged unless `quiet`."""
     if (kind := DATASETS.get(name.removeprefix("zp_hf/"))) is None:
         raise ZpError(f"There is no dataset {name!r}. Choose one of {', '.join(DATASETS)}.")
-    sources = [find_source(place, kind.wanted) for place in (kind.defaults if source is None else [source])]
+    sources = [find_source(place) for place in (kind.defaults if source is None else [source])]
     key = " ".join(f"{source.name} {source.digest}" for source in sources)
     prepared = PreparedDataset(kind, built_once(kind.name, key, partial(_build, kind, sources)))
     if prepared.summary["has_faults"] and not quiet:
@@ -115,7 +123,8 @@ def prepare(name: str, source: str | os.PathLike[str] | None = None, quiet: bool
 
 
 def _build(kind: DatasetKind, sources: Sequence[Source], draft: Path) -> None:
-    converted = kind.convert(sources)
+    notes: list[str] = []
+    converted = kind.convert(sources, notes)
     for config, splits in converted.configs.items():
         if any(splits.values()):
             builder = RowBuilder(splits, features=kind.features, config_name=config, cache_dir=str(draft.parent))
@@ -126,9 +135,10 @@ def _build(kind: DatasetKind, sources: Sequence[Source], draft: Path) -> None:
     summary = {
         "origin": " and ".join(source.origin for source in sources),
         "terms": " ".join(source.terms for source in sources),
-        "report": converted.report,
+        "sources": [source.record("default") for source in sources],
+        "report": "\n".join([converted.report, *notes]).encode(errors="backslashreplace").decode(),
         "counts": converted.counts,
-        "has_faults": converted.has_faults,
+        "has_faults": sources[0].name == "user" and bool(notes),
     }
     (draft / "summary.json").write_text(json.dumps(summary, indent=1), encoding="utf-8")
     prepared = PreparedDataset(kind, draft)

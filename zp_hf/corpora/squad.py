@@ -1,17 +1,18 @@
 """Read SQuAD 1.1 and 2.0 files into rows, and repair what real ones get wrong."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from zp_hf.corpora.rows import Row
-from zp_hf.corpora.sources import SourceFile
-from zp_hf.corpora.splits import SPLITS, split_named_in, split_of, unique
+from zp_hf.corpora.splits import SPLITS, split_of, stated_split, unique
 from zp_hf.errors import ZpError
-from zp_hf.jsonl import parse_json
-from zp_hf.pas_questions import preface_length
+from zp_hf.files.jsonl import SURROGATE, parse_json
+from zp_hf.files.sources import SourceFile
+from zp_hf.japanese.questions import preface_length
 
 
 @dataclass
@@ -32,11 +33,11 @@ class SquadData:
         later: set[str] = set()
         for split in reversed(SPLITS):
             rows = self.splits[split]
-            self.splits[split] = [row for row in rows if passage_of(row) not in later]
+            self.splits[split] = [row for row in rows if folded_passage(row) not in later]
             self.repairs[f"{split} rows left out because a later split has their context"] += len(rows) - len(
                 self.splits[split]
             )
-            later.update(map(passage_of, rows))
+            later.update(map(folded_passage, rows))
 
 
 def passage_of(row: Row) -> str:
@@ -44,18 +45,25 @@ def passage_of(row: Row) -> str:
     return row["context"][preface_length(row["context"]) :]
 
 
+def folded_passage(row: Row) -> str:
+    """Give what two copies of a passage share, whatever their character widths and line ends."""
+    return "".join(unicodedata.normalize("NFKC", passage_of(row)).split())
+
+
 def read_squad(files: Iterable[SourceFile]) -> SquadData:
     """A file whose name or folder says train, dev, valid or test is that split. Others are dealt 8:1:1 by context."""
     data = SquadData()
     ids: Counter[str] = Counter()
     for file in files:
-        split = split_named_in(file.path.name) or split_named_in(file.path.parent.name)
+        split = stated_split(file.path)
         for number, (title, context, question) in enumerate(_questions(file), 1):
             given = str(question.get("id", f"{file.path.stem}-{number}"))
             try:
+                if SURROGATE.search(f"{given}{title}{context}{question.get('question')}"):
+                    raise ZpError("it holds half of a character, as a lone surrogate")
                 row = {"title": title, "context": context} | _asked(context, question, data.repairs)
             except ZpError as error:
-                data.left_out.append(f"{file.path}, question {given}: {error}")
+                data.left_out.append(f"{file.path}, question {given}: {error}".encode(errors="replace").decode())
                 continue
             id_ = unique(given, ids)
             data.repairs["repeated IDs made distinct"] += id_ != given

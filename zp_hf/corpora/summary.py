@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from tabulate import tabulate
+
 from zp_hf.corpora.rows import Row
 from zp_hf.corpora.splits import CONFIGS
 from zp_hf.corpora.squad import SquadData
 from zp_hf.corpora.treebank import Treebank
-from zp_hf.labels import NONE
-from zp_hf.pas_questions import TEMPLATES
+from zp_hf.japanese.questions import TEMPLATES
+from zp_hf.schema import NONE
 
 
 def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) -> dict[str, Any]:
@@ -28,7 +30,6 @@ def count(treebank: Treebank, configs: Mapping[str, Mapping[str, list[Row]]]) ->
         "wordless_trees": treebank.wordless_trees,
         "headless_clauses": treebank.headless_clauses,
         "unlabelled_predicates": unlabelled,
-        "ignored_files": treebank.ignored_files,
         "heads": {kind or "not stated": [kinds[kind], with_pronoun[kind]] for kind in sorted(kinds, key=str)},
         "configs": {
             config: {
@@ -58,26 +59,29 @@ def describe(counts: Mapping[str, Any]) -> str:
         "predicates whose zero pronouns or clause are null": counts["unlabelled_predicates"],
     }
     lines += [f"Left out, {what}: {number:,}" for what, number in left_out.items() if number]
-    if counts["ignored_files"]:
-        lines.append(f"Files with no trees: {', '.join(counts['ignored_files'])}")
-    lines += ["", f"{'head':<14}{'predicates':>10}{'with zero pronoun':>20}"]
-    lines += [f"{kind:<14}{total:>10,}{zero:>20,}" for kind, (total, zero) in counts["heads"].items()]
+    heads = [[kind, *numbers] for kind, numbers in counts["heads"].items()]
+    lines += ["", _table(heads, ["head", "predicates", "with zero pronoun"])]
     for config, table in counts["configs"].items():
-        lines += ["", f"{config:<14}{'sentences':>10}{'with zero pronoun':>20}{'without':>18}"]
         splits = table["splits"] | {"all": [sum(column) for column in zip(*table["splits"].values(), strict=True)]}
-        for split, (sentences, *cells) in splits.items():
-            zero, other = (f"{cell:,} ({cell / max(1, sum(cells)):.1%})" for cell in cells)
-            lines.append(f"{split:<14}{sentences:>10,}{zero:>20}{other:>18}")
+        rows = [
+            [split, sentences, *(f"{cell:,} ({cell / max(1, sum(cells)):.1%})" for cell in cells)]
+            for split, (sentences, *cells) in splits.items()
+        ]
+        lines += ["", _table(rows, [config, "sentences", "with zero pronoun", "without"])]
         if table["leaks"]:
-            lines.append(f"Left out, held-out predicates whose sentence stands in an earlier split: {table['leaks']:,}")
+            lines.append(f"Left out, predicates whose sentence stands in another split: {table['leaks']:,}")
     return "\n".join(lines)
 
 
 def describe_questions(config: str, data: SquadData) -> str:
-    """Count the questions of each split and case, and list what was repaired or left out."""
-    lines = [f"{config:<14}{'questions':>10}{'answerable':>12}"]
+    """Count the questions of each split, and the answerable ones of each case."""
+    table = []
     for split, rows in data.splits.items():
         answerable = Counter(row.get("case") for row in rows if row["answers"]["text"])
         cases = ", ".join(f"{case} {answerable[case]:,}" for case in TEMPLATES if answerable[case])
-        lines.append(f"{split:<14}{len(rows):>10,}{answerable.total():>12,}  {cases}".rstrip())
-    return "\n".join(lines + data.faults())
+        table.append([split, len(rows), answerable.total(), cases])
+    return _table(table, [config, "questions", "answerable", ""])
+
+
+def _table(rows: list[list[Any]], header: list[str]) -> str:
+    return tabulate(rows, header, "plain", intfmt=",", colglobalalign="right", colalign=["left"])

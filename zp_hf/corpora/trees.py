@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from zp_hf.corpora.brackets import Node
-from zp_hf.document import Document, Predicate, PredicateKind, Sentence, Span
-from zp_hf.labels import PronounType, Role, ZeroPronoun
+from zp_hf.document import Document
+from zp_hf.schema import PredicateKind, PronounType, Role, ZeroPronoun
+from zp_hf.spans import Predicate, Sentence, Span
 
 _ZERO_PRONOUNS = {
     "*pro*": PronounType.PRO,

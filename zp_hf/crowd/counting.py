@@ -9,9 +9,9 @@ from itertools import combinations
 
 from zp_hf.corpora.rows import Row
 from zp_hf.crowd.tasks import ANSWERABLE, AUTHOR, OTHER, UNSURE, Kind, Task, task_id
-from zp_hf.crowd.votes import Vote, fold
+from zp_hf.crowd.votes import OF_INSTALLATION, Vote, fold
 from zp_hf.errors import ZpError
-from zp_hf.pas_questions import AUTHOR_PREFACE
+from zp_hf.japanese.questions import AUTHOR_PREFACE
 
 
 @dataclass
@@ -35,7 +35,7 @@ def count_votes(tasks: Sequence[Task], votes: Iterable[Vote], agree: int = 3, wo
     for task, own in _by_task(tasks, votes):
         ballots: dict[str, set[str]] = {}
         for vote in own:
-            if vote.answer and vote.worker != task.writer:
+            if vote.answer and _person(vote.worker) != _person(task.writer or ""):
                 ballots.setdefault(vote.worker, set()).update(_chosen(task, vote))
         alike = [one == other for one, other in combinations(ballots.values(), 2)]
         tally.pairs, tally.agreeing_pairs = tally.pairs + len(alike), tally.agreeing_pairs + sum(alike)
@@ -72,9 +72,14 @@ def confirming_tasks(tasks: Sequence[Task], votes: Iterable[Vote]) -> tuple[list
             else:
                 answers = {vote.answer: task.passage.index(vote.answer)}
                 made[id_] = Task(
-                    id_, Kind.CONFIRM, task.source, task.passage, vote.question, answers, writer=vote.worker
+                    id_, Kind.CONFIRM, task.source, task.passage, vote.question, answers, writer=_person(vote.worker)
                 )
     return list(made.values()), dropped
+
+
+def _person(worker: str) -> str:
+    """A writer's number in Label Studio is taken to be the same when the question is confirmed, to be safe."""
+    return fold(worker.partition(OF_INSTALLATION)[0])
 
 
 def _by_task(tasks: Sequence[Task], votes: Iterable[Vote]) -> list[tuple[Task, list[Vote]]]:
@@ -91,8 +96,11 @@ def _chosen(task: Task, vote: Vote) -> list[str]:
     answer = fold(vote.answer)
     by_number = {str(number): choice for number, choice in enumerate(task.choices, 1)}
     by_text = {fold(choice): choice for choice in task.choices}
-    if numbers := re.findall(r"【(\d+)】", answer):
-        parts, known = numbers, by_number
+    if not re.match(r"【\d+】", answer) and re.search(r"【\d+】", answer) and answer not in by_text:
+        parts, known = [answer], by_text
+    elif labels := re.findall(r"(?s)(【(\d+)】(.*?))[\s|;,、]*(?=【\d+】|$)", answer):
+        parts = [whole for whole, _, _ in labels]
+        known = {whole: by_number[n] for whole, n, words in labels if n in by_number and _spells(words, by_number[n])}
     else:
         parts = (
             [answer]
@@ -108,6 +116,11 @@ def _chosen(task: Task, vote: Vote) -> list[str]:
                 f"{vote.place}: {part!r} names no one choice of the task {task.id}. Write it as in tasks.csv."
             )
     return [known[part] for part in parts]
+
+
+def _spells(words: str, choice: str) -> bool:
+    """Whether the words after a number, if any, are its choice's. Saving as Shift_JIS turns rare characters into ?."""
+    return not words or bool(re.fullmatch(re.sub(r"(\\\?)+", ".+", re.escape(words.strip())), fold(choice), re.DOTALL))
 
 
 def _row(task: Task, answers: Sequence[str]) -> Row:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from zp_hf.crowd.tasks import OTHER, UNSURE, Kind, Task
-from zp_hf.document import Case
+from zp_hf.schema import Case
 
 _ASKED = {
     Case.NOMINATIVE: "『{}』の主語は何ですか。",

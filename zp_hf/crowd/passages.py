@@ -8,9 +8,11 @@ from functools import cache
 from typing import Any
 
 from zp_hf.crowd.tasks import AUTHOR, OTHER, UNSURE, Kind, Task, task_id
-from zp_hf.document import Case, Document, Predicate, Span
-from zp_hf.errors import ZpError, import_extra
-from zp_hf.pas_questions import SENTENCES, TEMPLATES, inflected
+from zp_hf.document import Document
+from zp_hf.errors import ZpError
+from zp_hf.extras import import_extra
+from zp_hf.japanese.questions import SENTENCES, TEMPLATES, inflected
+from zp_hf.spans import Predicate, Span
 
 _IN_DOMAIN = 3
 _FORMAL_NOUNS = {"こと", "事", "もの", "ため", "為", "よう", "とき", "ところ", "はず", "わけ"}
@@ -23,7 +25,7 @@ class Passage:
     document: Document
     span: Span
     predicates: list[Predicate]
-    gaps: list[tuple[Predicate, Case]]
+    gaps: list[tuple[Predicate, str]]
 
     @property
     def text(self) -> str:
@@ -36,7 +38,7 @@ class Selector:
 
     keywords: Collection[str] = ()
     classify: Callable[[list[str]], Sequence[bool]] | None = None
-    cases: Collection[Case] = tuple(TEMPLATES)
+    cases: Collection[str] = tuple(TEMPLATES)
     passed_over: Counter[str] = field(default_factory=Counter)
     """Why runs of four sentences were not chosen."""
 
@@ -71,13 +73,16 @@ class Selector:
                 self.passed_over[reason] += 1
 
 
-def load_classifier(name: str, label: str) -> Callable[[list[str]], list[bool]]:
+def load_classifier(name: str, label: str, device: str | None = None) -> Callable[[list[str]], list[bool]]:
     """Load a text-classification model that gives `label` to sentences of the domain."""
     from transformers import pipeline
 
+    from zp_hf.inference.torch_pipeline import checked_device
+
+    place = device and checked_device(device)
     try:
         classifier = pipeline(
-            "text-classification", name, trust_remote_code=False, model_kwargs={"use_safetensors": True}
+            "text-classification", name, device=place, trust_remote_code=False, model_kwargs={"use_safetensors": True}
         )
     except (OSError, ValueError) as error:
         raise ZpError(f"{name}: cannot load this classifier ({error}). Give a folder or Hub ID.") from error
@@ -100,7 +105,7 @@ def choosing_tasks(passage: Passage) -> Iterator[Task]:
         }
         question, place = TEMPLATES[case].format(text[phrase.start : phrase.end]), [phrase.start, phrase.end]
         yield Task(
-            task_id(text, place, case.value), Kind.CHOOSE, _source(passage), text, question, answers, case.value, place
+            task_id(text, place, str(case)), Kind.CHOOSE, _source(passage), text, question, answers, str(case), place
         )
 
 
@@ -123,7 +128,7 @@ def _tagger() -> Any:
     return import_extra("fugashi", "ja").Tagger(f'-d "{dictionary}" -r "{dictionary}/mecabrc"')
 
 
-def _nouns(text: str, predicates: Sequence[Predicate]) -> list[Span]:
+def _nouns(text: str, predicates: Sequence[Span]) -> list[Span]:
     """Join neighbouring nouns into compounds, and leave out the nouns of する verbs."""
     nouns: list[Span] = []
     end = 0

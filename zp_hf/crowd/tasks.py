@@ -6,15 +6,14 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from zp_hf.corpora.sources import read_text
-from zp_hf.errors import ZpError, check_version
-from zp_hf.jsonl import numbered_lines, parse_json, to_line
+from zp_hf.errors import ZpError
+from zp_hf.files.jsonl import json_lines, to_line
+from zp_hf.files.sources import read_text
+from zp_hf.stored import CROWD_TASKS
 
 TASKS_FILE = "tasks.jsonl"
 AUTHOR, OTHER, UNSURE = "著者", "その他", "分からない"
 ANSWERABLE, UNANSWERABLE = "答えられる", "答えられない"
-_VERSION = 1
-_HEADER = {"format": "zp_hf crowd tasks", "version": _VERSION}
 
 
 class Kind(StrEnum):
@@ -61,7 +60,7 @@ def task_id(*parts: object) -> str:
 def write_tasks(folder: Path, tasks: Iterable[Task]) -> None:
     """Write a header line, then a task on each line."""
     with (folder / TASKS_FILE).open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(map(to_line, [_HEADER, *map(asdict, tasks)]))
+        file.writelines(map(to_line, [CROWD_TASKS.header, *map(asdict, tasks)]))
 
 
 def read_tasks(folder: Path) -> list[Task]:
@@ -69,10 +68,10 @@ def read_tasks(folder: Path) -> list[Task]:
     if not (path := folder / TASKS_FILE).is_file():
         raise ZpError(f"{folder}: there is no {TASKS_FILE}. Give the folder that the tasks were written to.")
     tasks = []
-    for line, place in numbered_lines(read_text(path).split("\n"), str(path)):
-        match fields := parse_json(line, place):
-            case {"format": "zp_hf crowd tasks", "version": int(version)}:
-                check_version(version, _VERSION, str(path))
+    for fields, place in json_lines(read_text(path), str(path)):
+        match fields:
+            case {"format": CROWD_TASKS.name, "version": version}:
+                CROWD_TASKS.checked(version, str(path))
             case _:
                 try:
                     tasks.append(Task(**fields | {"kind": Kind(fields["kind"])}))

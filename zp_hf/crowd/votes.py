@@ -1,17 +1,15 @@
 """Read what workers sent back: a table as a spreadsheet saves it, or Label Studio's JSON export."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zp_hf.corpora.sources import read_text
 from zp_hf.errors import ZpError
-from zp_hf.jsonl import parse_json
+from zp_hf.files.jsonl import parse_json
+from zp_hf.files.sources import read_text
+from zp_hf.files.tables import read_table
 
 _COLUMNS = {
     "task": ("taskid", "task", "設問id", "タスクid"),
@@ -19,7 +17,7 @@ _COLUMNS = {
     "answer": ("answer", "answers", "回答", "答え"),
     "question": ("question", "質問"),
 }
-_ROWS_ABOVE_HEADER = 50
+OF_INSTALLATION = " of the import "
 
 
 class Vote(NamedTuple):
@@ -49,30 +47,14 @@ def fold(text: str) -> str:
 
 
 def _table(text: str, name: str, wanted: Sequence[str]) -> Iterator[Vote]:
-    for delimiter in ",\t;":
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        try:
-            header = next((row for row in islice(rows, _ROWS_ABOVE_HEADER) if _columns(row, wanted, name)), None)
-        except csv.Error:
-            continue
-        if header is not None:
-            break
-    else:
+    records = read_table(text, name, lambda cells: bool(_columns(cells, wanted, name)))
+    if (header := next(records, None)) is None:
         names = ", ".join(f"{column}_id" if column in ("task", "worker") else column for column in wanted)
         raise ZpError(f"{name}: no header row has the columns {names}. Name them so, and save as CSV or TSV.")
-    columns = _columns(header, wanted, name)
-    try:
-        for row in rows:
-            place = f"{name}, line {rows.line_num}"
-            if any(cell.strip() for cell in row[len(header) :]):
-                raise ZpError(
-                    f"{place}: it has more cells than the header. Put quotes around a cell with {delimiter!r}."
-                )
-            if any(cell.strip() for cell in row) and row != header:
-                task, worker, *cells = (row[column] if column < len(row) else "" for column in columns)
-                yield Vote(place, fold(task), worker.strip(), *map(str.strip, cells))
-    except csv.Error as error:
-        raise ZpError(f"{name}, line {rows.line_num}: {error}. Look for an unclosed quote above it.") from None
+    columns = _columns(header[0], wanted, name)
+    for record, place in records:
+        task, worker, *cells = (record[column] for column in columns)
+        yield Vote(place, fold(task), fold(worker), *map(str.strip, cells))
 
 
 def _columns(header: Sequence[str], wanted: Sequence[str], name: str) -> list[int]:
@@ -86,6 +68,14 @@ def _columns(header: Sequence[str], wanted: Sequence[str], name: str) -> list[in
     return [indices[0] for indices in found]
 
 
+def _worker(user: Any, task: Any, name: str) -> str:
+    """Every installation numbers its users from 1. Without an address, the task's time tells them apart."""
+    if isinstance(user, dict) and user.get("email"):
+        return fold(user["email"])
+    number = user["id"] if isinstance(user, dict) else user
+    return f"{number}{OF_INSTALLATION}{task.get('created_at') or Path(name).resolve()}"
+
+
 def _label_studio(text: str, name: str) -> Iterator[Vote]:
     tasks: Any = parse_json(text, name)
     try:
@@ -96,8 +86,7 @@ def _label_studio(text: str, name: str) -> Iterator[Vote]:
                     "|".join(values.get(key, {}).get("choices") or values.get(key, {}).get("text") or []).strip()
                     for key in ("answer", "question")
                 )
-                worker = annotation["completed_by"]
-                worker = worker["id"] if isinstance(worker, dict) else worker
-                yield Vote(f"{name}, task {number}", fold(task["data"]["task_id"]), str(worker), answer, question)
+                worker = _worker(annotation["completed_by"], task, name)
+                yield Vote(f"{name}, task {number}", fold(task["data"]["task_id"]), worker, answer, question)
     except (KeyError, TypeError, AttributeError):
         raise ZpError(f"{name}: this is no JSON export of Label Studio. Export as JSON, not JSON-MIN.") from None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Batch = dict[str, NDArray[Any]]
+Arrays = dict[str, NDArray[Any]]
 
 IGNORED = -100
 """The target that cross-entropy skips."""
@@ -14,8 +14,8 @@ IGNORED = -100
 
 def pad(
     examples: Sequence[Mapping[str, ArrayLike]], padding: Mapping[str, int], multiples: Mapping[str, int] | None = None
-) -> Batch:
-    """Stack each field of the examples, padding every axis with its value in `padding`, or else with 0.
+) -> Arrays:
+    """Stack each field of the examples, padding every axis with its value in `padding`, or else with 0 or False.
 
     A field's last axis is rounded up to its value in `multiples`.
     """
@@ -25,9 +25,8 @@ def pad(
         shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
         if multiples and name in multiples:
             shape[-1] += -shape[-1] % multiples[name]
-        batch[name] = np.full(
-            (len(arrays), *shape), padding.get(name, 0), bool if arrays[0].dtype == bool else np.int64
-        )
+        filler = np.False_ if arrays[0].dtype == bool else np.int64(padding.get(name, 0))
+        batch[name] = np.full((len(arrays), *shape), filler)
         for row, array in enumerate(arrays):
             corner: tuple[Any, ...] = (row, *map(slice, array.shape))
             batch[name][corner] = array

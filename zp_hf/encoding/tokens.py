@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zp_hf.encoding.alignment import Offsets, recover_offsets, token_of_each_character
-from zp_hf.encoding.segmentation import juman_words, widen
+from zp_hf.japanese.segmentation import juman_words, widen
 
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
@@ -20,6 +20,8 @@ CHARACTER_IDS = 8192
 """Characters are hashed to this many IDs. Saved models depend on it, as on `PLACES`."""
 PLACES = 6
 """A character's distance from either end of its token is counted up to this."""
+_LONGEST_TOKEN = 20
+"""A token that stands for more characters, as an unknown one may, is repeated. So tokens bound a window's memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,8 @@ class TextTokenizer:
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase, word_segmenter: str = "none") -> None:
         self._tokenizer = tokenizer
+        self.template = PairTemplate.of(tokenizer)
+        self.padding = tokenizer.pad_token_id or 0
         self._segments = word_segmenter == "juman"
         self._unknown = tokenizer.unk_token_id or 0
         self._special = set(tokenizer.all_special_ids)
@@ -114,6 +118,10 @@ class TextTokenizer:
         ids = [self._unknown if id_ in self._special else id_ for id_ in ids]
         char_tokens = token_of_each_character(offsets, len(text))
         index = np.arange(len(text))
+        repeats = -(-np.bincount(char_tokens, minlength=len(ids)).clip(min=1) // _LONGEST_TOKEN)
+        if repeats.max() > 1:
+            within = (index - char_tokens.searchsorted(char_tokens)) // _LONGEST_TOKEN
+            ids, char_tokens = np.repeat(ids, repeats).tolist(), (repeats.cumsum() - repeats)[char_tokens] + within
         from_start = np.minimum(index - char_tokens.searchsorted(char_tokens), PLACES - 1)
         from_end = np.minimum(char_tokens.searchsorted(char_tokens, side="right") - 1 - index, PLACES - 1)
         return TokenizedText(

@@ -1,57 +1,84 @@
-"""Score arguments against gold Documents, by the rules of cohesion-tools, for data that is not in KNP format too."""
+"""Score arguments by the rules of cohesion-tools, the scorer behind published figures, for gold in any format."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from zp_hf.document import Argument, Case, Document, Predicate
-from zp_hf.evaluation.metrics import measures
+from zp_hf.annotation import index_at
+from zp_hf.document import Document
+from zp_hf.evaluation.counting import measures, pair_predicates
+from zp_hf.schema import BASIC, Case, Labels
+from zp_hf.spans import Argument, Predicate
 
-Counts = Counter[tuple[str, Case, str]]
-"""By `omitted` or `direct`, by case, and by `right`, `answered` or `total`."""
 KINDS = ("omitted", "direct")
+CASE_NAMES: dict[str, str] = {case: case.name.lower() for case in Case}
+_Counts = Counter[tuple[str, str, str]]  # by kind, by case, and by `right`, `answered` or `total`
 
 
-def score_arguments(pairs: Iterable[tuple[Predicate, Sequence[Argument]]]) -> dict[str, float]:
-    """Score what was predicted for each gold predicate. An argument is right if it ends where a gold one does.
+def score_arguments(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, float]:
+    """Give `omitted_f1`, `omitted_nominative_f1` and their like, for each kind and case that gold has.
 
-    `exact_phrases` is the share of the right ones that start there too.
+    These always cover the four basic cases and the three basic exophors. A score of more names the rest, as
+    `omitted+デ_f1` does. `exact_phrases` is the share of right phrases that also start where gold's do.
     """
-    counts: Counts = Counter()
-    starts = []
-    for gold, predicted in pairs:
-        for case, options in gold.by_case().items():
-            guess = next((argument for argument in predicted if argument.case == case), None)
-            match = guess and next((a for a in options if (a.exophor, a.end) == (guess.exophor, guess.end)), None)
-            if guess:
-                counts[_kind(match or guess), case, "answered"] += 1
-            if options:
-                counts[_kind(match or options[0]), case, "total"] += 1
-            if guess and match:
-                counts[_kind(match), case, "right"] += 1
-                starts += [guess.start == match.start] * (match.exophor is None)
-    return argument_measures(counts) | ({"exact_phrases": sum(starts) / len(starts)} if starts else {})
-
-
-def argument_measures(counts: Counts) -> dict[str, float]:
-    """Give `omitted_f1`, `omitted_nominative_f1` and their like, for each kind and case that gold has."""
+    counts, starts = _count(gold, predicted, BASIC.exophors)
+    theirs = labels_of(predicted)
+    cases, exophors = (
+        [name for name in own if name in other] for own, other in zip(labels_of(gold), theirs, strict=True)
+    )
+    further = [name for name in (*cases, *exophors) if name not in (*BASIC.cases, *BASIC.exophors)]
+    groups = [("", BASIC.cases, counts), *((f"_{CASE_NAMES.get(case, case)}", (case,), counts) for case in cases)]
+    if further:
+        groups.append(("+" + "+".join(further), tuple(cases), _count(gold, predicted, exophors)[0]))
     scores: dict[str, float] = {}
-    for kind in KINDS:
-        for name, cases in {kind: list(Case), **{f"{kind}_{case.name.lower()}": [case] for case in Case}}.items():
-            right, answered, total = (sum(counts[kind, c, n] for c in cases) for n in ("right", "answered", "total"))
-            scores |= measures(name, right, answered, total) if total else {}
-    return scores
+    for kind, (name, covered, own) in ((kind, group) for kind in KINDS for group in groups):
+        right, answered, total = (sum(own[kind, case, n] for case in covered) for n in ("right", "answered", "total"))
+        scores |= measures(kind + name, right, answered, total) if total else {}
+    return scores | ({"exact_phrases": sum(starts) / len(starts)} if starts else {})
 
 
-def pair_predicates(gold: Document, predicted: Document) -> list[tuple[Predicate, Predicate | None]]:
-    """Pair each gold predicate with the first predicted one that overlaps it, if any."""
-    owner = {offset: p for p in reversed(predicted.predicates) for offset in range(p.start, p.end)}
-    return [(p, next(filter(None, map(owner.get, range(p.start, p.end))), None)) for p in gold.predicates]
+def labels_of(documents: Sequence[Document]) -> Labels:
+    """Give the basic cases and exophors, and then any others that the documents know."""
+    cases = (case for document in documents for p in document.predicates for case in p.known_cases or ())
+    return BASIC.plus(cases, (exophor for document in documents for exophor in document.exophors))
 
 
-def score_document_arguments(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, float]:
-    """Score analyses of the same texts. The arguments of a predicate that was not found are misses."""
-    pairs = (pair for documents in zip(gold, predicted, strict=True) for pair in pair_predicates(*documents))
-    return score_arguments((truth, (guess and guess.arguments) or []) for truth, guess in pairs)
+def _count(
+    gold: Sequence[Document], predicted: Sequence[Document], exophors: Sequence[str]
+) -> tuple[_Counts, list[bool]]:
+    counts: _Counts = Counter()
+    starts = []
+    for truth, guess in zip(gold, predicted, strict=True):
+        known = {None, *exophors} & {None, *truth.exophors}
+        for predicate, found in pair_predicates(truth, guess):
+            answers = {a.case: a for a in reversed((found and found.arguments) or []) if a.exophor in known}
+            for case, listed in predicate.by_case().items():
+                options, answer = [a for a in listed if a.exophor in known], answers.get(case)
+                match = answer and next((a for a in options if _referent(truth, a) == _referent(truth, answer)), None)
+                if answer and (kind := _kind(match) if match else _kind_of_wrong(truth, predicate, answer)):
+                    counts[kind, case, "answered"] += 1
+                if wanted := match or next((a for a in options if not a.optional), None):
+                    counts[_kind(wanted), case, "total"] += 1
+                if answer and match:
+                    counts[_kind(match), case, "right"] += 1
+                    starts += [answer.start == match.start] * (answer.end is not None and answer.end == match.end)
+    return counts, starts
+
+
+def _referent(gold: Document, argument: Argument) -> str | int | None:
+    """A span stands for the base phrase of its last character, or for that character if gold has no base phrases."""
+    if argument.end is None:
+        return argument.exophor
+    return index_at(gold.phrases, argument.end - 1) if gold.phrases else argument.end
+
+
+def _kind_of_wrong(gold: Document, predicate: Predicate, argument: Argument) -> str | None:
+    """Gold's dependencies decide, if it has them. The predicate's own phrase or a later sentence is no answer."""
+    if not gold.phrases or argument.end is None:
+        return _kind(argument)
+    own, other = index_at(gold.phrases, predicate.start), index_at(gold.phrases, argument.end - 1)
+    if own == other or index_at(gold.sentences, argument.end - 1) > index_at(gold.sentences, predicate.start):
+        return None
+    return "direct" if gold.phrases[own].head == other - own or gold.phrases[other].head == own - other else "omitted"
 
 
 def _kind(argument: Argument) -> str:

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from jinja2 import Environment, PackageLoader
 
-from zp_hf.answers import Answer
 from zp_hf.corpora.rows import Row
+from zp_hf.evaluation.pronouns import Verdict
 from zp_hf.evaluation.report import Outcome
 
 
@@ -19,7 +19,7 @@ def error_page(outcomes: Sequence[Outcome]) -> str:
     return templates.get_template("error_page.html").render(wrong=wrong, kinds=kinds, total=len(outcomes), parts=_parts)
 
 
-def _parts(row: Row, answer: Answer) -> list[str]:
+def _parts(row: Row, answer: Verdict) -> list[str]:
     """Cut the sentence at the edges of the clause and of the predicate."""
     start, end = row["predicate_start"], row["predicate_start"] + len(row["question"])
     clause = answer.clause

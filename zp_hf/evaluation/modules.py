@@ -6,10 +6,9 @@ from typing import Any
 import evaluate
 from datasets import Features, List, Value
 
-from zp_hf.answers import Answer
-from zp_hf.document import Span
 from zp_hf.errors import ZpError
-from zp_hf.evaluation.metrics import score
+from zp_hf.evaluation.pronouns import Verdict, score_verdicts
+from zp_hf.spans import Span
 
 _CITATION = "岩田晟, 渡辺太郎, 永田昌明 (2021). 質問応答に基づく日本語ゼロ代名詞同定."
 
@@ -39,7 +38,9 @@ class ZeroPronounDetection(_Module):
     feature = List(Value("int64"))
 
     def _compute(self, predictions: Sequence[list[int]], references: Sequence[list[int]]) -> dict[str, float]:
-        return score([*map(_answer, references)], [*map(_answer, predictions)], ["detection", "strict_detection"])
+        return score_verdicts(
+            [*map(_verdict, references)], [*map(_verdict, predictions)], ["detection", "strict_detection"]
+        )
 
 
 class ZeroPronounIdentification(_Module):
@@ -48,11 +49,11 @@ class ZeroPronounIdentification(_Module):
     feature = Value("string")
 
     def _compute(self, predictions: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-        gold, predicted = ([Answer(None, label) for label in labels] for labels in (references, predictions))
-        return score(gold, predicted, ["identification"])
+        gold, predicted = ([Verdict(None, label) for label in labels] for labels in (references, predictions))
+        return score_verdicts(gold, predicted, ["identification"])
 
 
-def _answer(clause: list[int]) -> Answer:
+def _verdict(clause: list[int]) -> Verdict:
     if len(clause) not in (0, 2):
         raise ZpError(f"{clause} is no clause. Give [start, end], or [] where there is no zero pronoun.")
-    return Answer(Span(*clause) if clause else None, None)
+    return Verdict(Span(*clause) if clause else None, None)

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from zp_hf.document import Exophor
-from zp_hf.evaluation.metrics import measures
-from zp_hf.pas_questions import EXOPHOR_WORDS, TEMPLATES
+from zp_hf.document import Document
+from zp_hf.evaluation.counting import measures
+from zp_hf.japanese.questions import EXOPHOR_WORDS
+from zp_hf.schema import Case, Exophor
+
+Asked = tuple[str, Sequence[str], str | None]
+"""A question's answer, its right answers and its case."""
 
 _Z = 1.96
 
@@ -30,19 +34,24 @@ def character_f1(answer: str, right: Sequence[str]) -> float:
     return max(2 * (own & other).total() / (own + other).total() if own or other else 1.0 for other in others)
 
 
-def score_reading(
-    answers: Sequence[str], right: Sequence[Sequence[str]], cases: Sequence[str | None]
-) -> dict[str, float]:
+def asked(gold: Sequence[Document], predicted: Sequence[Document]) -> list[Asked]:
+    """Pair the answers of each question that both sides have answered."""
+    return [
+        (guess.answers[0].text if guess.answers else "", [answer.text for answer in truth.answers], truth.case)
+        for one, other in zip(gold, predicted, strict=True)
+        for truth, guess in zip(one.questions or (), other.questions or (), strict=False)
+        if truth.answers is not None and guess.answers is not None
+    ]
+
+
+def score_reading(questions: Sequence[Asked]) -> dict[str, float]:
     """Score all questions, and those of each case with a prefix such as `nominative_`.
 
     `author_baseline` is the exact match of always answering 著者. `answered_f1` weighs answers against abstaining.
     """
-    groups = {"": range(len(answers))} | {
-        f"{case.name.lower()}_": [index for index, asked in enumerate(cases) if asked == case] for case in TEMPLATES
-    }
     scores: dict[str, float] = {}
-    for prefix, indices in groups.items():
-        if pairs := [(answers[index], right[index]) for index in indices]:
+    for prefix, case in {"": None, **{f"{case.name.lower()}_": case for case in Case}}.items():
+        if pairs := [(answer, right) for answer, right, own in questions if case in (None, own)]:
             hits = sum(exact_match(answer, texts) for answer, texts in pairs if texts)
             own = {
                 "questions": len(pairs),

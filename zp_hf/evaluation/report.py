@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from zp_hf.answers import Answer
 from zp_hf.corpora.rows import Row, to_rows
-from zp_hf.document import Document, Span
-from zp_hf.evaluation.metrics import count, score, tasks_of
-from zp_hf.evaluation.significance import Counts, bootstrap_interval, f1, paired_p_value
+from zp_hf.document import Document
+from zp_hf.evaluation.counting import f1
+from zp_hf.evaluation.pronouns import Verdict, count, score_verdicts, tasks_of
+from zp_hf.evaluation.significance import Counts, bootstrap_interval, paired_p_value
 from zp_hf.evaluation.tables import TASKS, format_table
-from zp_hf.labels import NONE
+from zp_hf.schema import NONE
 
 _PERSONS = ("pro-SBJ", "speaker-SBJ", "hearer-SBJ")
 _COMMON_CLASSES = 12
@@ -24,8 +24,8 @@ class Outcome:
     """One predicate's row, with the gold answer and the predicted one."""
 
     row: Row
-    gold: Answer
-    predicted: Answer
+    gold: Verdict
+    predicted: Verdict
 
     @property
     def error(self) -> str | None:
@@ -39,16 +39,16 @@ class Outcome:
         return "wrong clause" if predicted.clause not in (None, gold.clause) else None
 
 
-def outcomes_of(gold: Sequence[Document], answers: Sequence[Answer]) -> list[Outcome]:
-    """Pair each row with its answer."""
-    return [
-        Outcome(
-            row,
-            Answer(Span(row["clause_start"], row["clause_end"]) if row["answers"]["text"] else None, row["label"]),
-            answer,
-        )
-        for row, answer in zip(to_rows(gold), answers, strict=True)
-    ]
+def outcomes_of(gold: Sequence[Document], predicted: Sequence[Document]) -> list[Outcome]:
+    """Pair each of gold's rows with the answer for its given predicate."""
+    verdicts = (
+        [Verdict.of(predicate, sentence.start) for predicate in pair]
+        for truth, guess in zip(gold, predicted, strict=True)
+        for (sentence, wanted), (_, found) in zip(truth.by_sentence(), guess.by_sentence(), strict=True)
+        for pair in zip(wanted, found, strict=True)
+        if pair[0].is_labelled
+    )
+    return [Outcome(row, *pair) for row, pair in zip(to_rows(gold), verdicts, strict=True)]
 
 
 def error_report(outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def error_report(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "intervals": {task: bootstrap_interval(_counts(outcomes, task)) for task in tasks},
         "errors": dict(Counter(outcome.error for outcome in outcomes if outcome.error).most_common()),
         "genres": {
-            genre: {"predicates": len(own)} | score([o.gold for o in own], [o.predicted for o in own], tasks)
+            genre: {"predicates": len(own)} | score_verdicts([o.gold for o in own], [o.predicted for o in own], tasks)
             for genre, own in sorted(genres.items())
         },
     }

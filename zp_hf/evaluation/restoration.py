@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from zp_hf.document import Document
-from zp_hf.evaluation.arguments import pair_predicates
-from zp_hf.evaluation.metrics import measures
-from zp_hf.restoration import restorable
+from zp_hf.evaluation.counting import measures, pair_predicates
+from zp_hf.japanese.restoration import restorable
 
 
 def score_restoration(
@@ -22,7 +21,7 @@ def score_restoration(
             for sentence, predicates in truth.by_sentence()
             for predicate in predicates
             for case, arguments in predicate.by_case().items()
-            if arguments and restorable(arguments[0], sentence)
+            if not all(argument.optional for argument in arguments) and restorable(arguments[0], sentence)
         }
         paired = {found.start: predicate.start for predicate, found in pair_predicates(truth, guess) if found}
         for insertion in guess.insertions(threshold):

@@ -1,19 +1,14 @@
 """How sure an F1 score is. Passages are resampled whole, because the predicates of one are not independent."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
+
+from zp_hf.evaluation.counting import f1
 
 Counts = NDArray[np.int64]
 """A row for each passage: the right answers, all answers, and the gold ones."""
 
 _ROUNDS = 2000
-
-
-def f1(totals: NDArray[Any]) -> NDArray[np.float64]:
-    """Give the F1 of counts on the last axis."""
-    return 2 * totals[..., 0] / np.maximum(1, totals[..., 1] + totals[..., 2])
 
 
 def bootstrap_interval(counts: Counts, other: Counts | None = None) -> tuple[float, float]:

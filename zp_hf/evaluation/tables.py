@@ -1,11 +1,11 @@
 """Lay out scores as Markdown tables of percentages, which also read well in a terminal."""
 
 from collections.abc import Mapping, Sequence
-from unicodedata import east_asian_width
 
-from zp_hf.document import Case
-from zp_hf.evaluation.arguments import KINDS
-from zp_hf.evaluation.metrics import MEASURES
+from tabulate import tabulate
+
+from zp_hf.evaluation.arguments import CASE_NAMES, KINDS
+from zp_hf.evaluation.counting import MEASURES
 from zp_hf.evaluation.reading import wilson_interval
 
 TASKS = {
@@ -14,11 +14,27 @@ TASKS = {
     "strict_detection": "detection (strict)",
     "identification": "identification",
     "restoration": "restoration",
-} | {
-    name: title
-    for kind in KINDS
-    for name, title in [(kind, f"{kind} arguments"), *((f"{kind}_{c.name.lower()}", f"{kind} {c}") for c in Case)]
+    "answered": "answer",
 }
+
+
+def titles_of(scores: Mapping[str, float], prefix: str = "") -> dict[str, str]:
+    """Give the title of each task that has an F1 with this prefix."""
+    tasks = [
+        key.removeprefix(prefix).removesuffix("_f1") for key in scores if key.startswith(prefix) and key.endswith("_f1")
+    ]
+    titles, cases = (
+        {task: title for task, title in TASKS.items() if task in tasks},
+        {v: k for k, v in CASE_NAMES.items()},
+    )
+    for kind, task in ((kind, task) for kind in KINDS for task in tasks if task.startswith(kind)):
+        rest = task.removeprefix(kind)
+        titles[task] = (
+            f"{kind} {cases.get(rest[1:], rest[1:])}"
+            if rest[:1] == "_"
+            else f"{kind} arguments{rest.replace('+', ' + ')}"
+        )
+    return titles
 
 
 def format_scores(scores: Mapping[str, float], prefix: str = "") -> str:
@@ -27,15 +43,14 @@ def format_scores(scores: Mapping[str, float], prefix: str = "") -> str:
         return _format_reading(scores, prefix)
     rows = [
         [title, *(f"{100 * scores[f'{prefix}{task}_{measure}']:.1f}" for measure in MEASURES)]
-        for task, title in TASKS.items()
-        if f"{prefix}{task}_f1" in scores
+        for task, title in titles_of(scores, prefix).items()
     ]
     return format_table(["", "precision", "recall", "F1"], rows) if rows else ""
 
 
 def _format_reading(scores: Mapping[str, float], prefix: str) -> str:
     rows = []
-    for title, key in {**{case.value: f"{prefix}{case.name.lower()}_" for case in Case}, "all": prefix}.items():
+    for title, key in {**{str(case): f"{prefix}{name}_" for case, name in CASE_NAMES.items()}, "all": prefix}.items():
         if count := scores.get(f"{key}questions"):
             low, high = wilson_interval(scores[f"{key}exact_match"], count)
             match, *others = (
@@ -50,14 +65,6 @@ def _format_reading(scores: Mapping[str, float], prefix: str) -> str:
 
 def format_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Align the first column to the left and the others to the right."""
-    widths = [max(4, *map(_width, column)) for column in zip(header, *rows, strict=True)]
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
-    lines = []
-    for row in (header, rule, *rows):
-        first, *fills = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
-        lines.append(" | ".join([row[0] + first, *map(str.__add__, fills, row[1:])]))
-    return "\n".join(f"| {line} |" for line in lines)
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+    return tabulate(
+        rows, header, "pipe", disable_numparse=True, colglobalalign="right", colalign=["left"] if rows else None
+    )

@@ -10,12 +10,13 @@ from accelerate.utils import gather_object
 from datasets import Dataset, Value, concatenate_datasets
 
 from zp_hf.errors import ZpError
-from zp_hf.inference.exported import find_export
-from zp_hf.inference.loading import load_annotator
-from zp_hf.inference.texts import Request, analyze_texts
-from zp_hf.jsonl import to_line
-from zp_hf.training.hardware import on_cpu, set_cpu_threads
-from zp_hf.writing import explained_write
+from zp_hf.files.jsonl import to_line
+from zp_hf.files.writing import explained_write, names_in
+from zp_hf.inference.exported import find_export, load_export
+from zp_hf.inference.pipeline import TextPipeline
+from zp_hf.inference.texts import check_text
+from zp_hf.inference.torch_pipeline import load_pipeline
+from zp_hf.training.hardware import on_cpu
 
 
 def annotate_dataset(
@@ -33,21 +34,27 @@ def annotate_dataset(
     state, folder = PartialState(cpu=on_cpu()), Path(folder)
     if column not in dataset.column_names or output_column in dataset.column_names:
         raise ZpError(f"the columns are {dataset.column_names}. Give one as `column`, and a new `output_column`.")
-    if folder.exists() and any(folder.iterdir()):
+    if names_in(folder):
         raise ZpError(f"{folder} holds other files. Give an empty folder.")
+    if not getattr(dataset.features[column], "dtype", "").endswith("string") or dataset.data[column].null_count:
+        for row, text in enumerate(dataset[column]):
+            try:
+                check_text(text)
+            except ZpError:
+                raise ZpError(
+                    f"row {row} of the column {column!r} is {text!r:.40}, not a text. Filter it out."
+                ) from None
     state.wait_for_everyone()
     folder.mkdir(parents=True, exist_ok=True)
-    set_cpu_threads(None)
-    name = os.fspath(model)
-    annotator = load_annotator(name, "cpu" if on_cpu() or find_export(name) else str(state.device))
+    export = find_export(name := os.fspath(model))
+    analyze = TextPipeline(load_export(export)) if export else load_pipeline(name, "cpu" if on_cpu() else state.device)
     count = min(state.num_processes, len(dataset))
     parts = [folder / f"part-{index:05d}-of-{count:05d}.arrow" for index in range(count)]
     features = dataset.features.copy()
     features[output_column] = Value("string")
 
     def annotate(texts: list[Any]) -> dict[str, list[str]]:
-        documents = analyze_texts(annotator, map(Request, texts))
-        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in documents]}
+        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in analyze(texts)]}
 
     fault = None
     if state.process_index < count:

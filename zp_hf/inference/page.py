@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from jinja2 import Environment, PackageLoader
 
-from zp_hf.document import Argument, Document, Predicate, Span
+from zp_hf.document import Document
 from zp_hf.inference.views import pronoun_names, referent
+from zp_hf.spans import Argument, Predicate, Span
 
 TEMPLATES = Environment(loader=PackageLoader("zp_hf.inference", "."), autoescape=True)
 _COLOURS = 6

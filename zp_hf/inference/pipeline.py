@@ -1,80 +1,61 @@
-"""The transformers pipeline: texts in, a `Document` out for each."""
+"""Texts in, a `Document` out for each. Only a trained model brings in torch; an export needs none."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import torch
-from transformers import AutoModel, Pipeline
-from transformers.pipelines import PIPELINE_REGISTRY
-
-from zp_hf.answers import Reply
-from zp_hf.decoding.reading import ReadingCodec
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.exported import ExportedModel, find_export
+from zp_hf.inference.exported import find_export, load_export
 from zp_hf.inference.texts import Request, Spans, analyze_texts, check_text
-from zp_hf.models import ZeroPronounModel
-from zp_hf.models.loading import load_trained
+from zp_hf.japanese.questions import EXOPHOR_WORDS, PREFACE, exophor_at, parse_question, preface_length
+from zp_hf.models.annotator import Annotator
+from zp_hf.spans import Question
 
-TASK = "zero-pronouns"
+
+class Reply(NamedTuple):
+    """The answer to a question: a span of the text, or else the author or the reader, with no offsets."""
+
+    text: str
+    start: int | None
+    end: int | None
+    exophor: str | None
+    score: float | None
 
 
-class ZeroPronounPipeline(Pipeline):
-    """Analyses text with a trained or exported model of either architecture. It makes its own batches."""
+class TextPipeline:
+    """Analyses text with a model of any architecture. It makes its own batches."""
 
-    _load_tokenizer = True
-    _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
-
-    def __init__(self, model: ZeroPronounModel | ExportedModel, tokenizer: Any = None, **kwargs: Any) -> None:
-        if isinstance(model, ZeroPronounModel):
-            super().__init__(model, tokenizer, **kwargs)
-            self.annotator = model.eval().annotator(tokenizer)
-        elif isinstance(model, ExportedModel):  # `Pipeline` sets up only torch models
-            self.model, self.tokenizer, self.task, self.device = model, model.tokenizer, TASK, torch.device("cpu")
-            self.annotator = model.to_annotator()
-        else:
-            raise ZpError(f"a {type(model).__name__} is no model of zp_hf. Fine-tune it first, with `zp-hf train`.")
+    def __init__(self, annotator: Annotator) -> None:
+        self.annotator = annotator
 
     def __call__(self, texts: Any, predicates: Any = None) -> Any:
         """Give a Document for a string, a list for a list or tuple, and for any other iterable an iterator, in order.
 
-        `predicates` are `(start, end)` offsets, with one list for each text. Without them an analyser finds its own.
+        Args:
+            texts: One text, or several.
+            predicates: `(start, end)` offsets, with one list for each text. Without them an analyser finds its own.
         """
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
-            return self.postprocess(self._forward(self.preprocess(texts, predicates)))
+            return next(analyze_texts(self.annotator, [Request(texts, None, predicates)]))  # type: ignore[arg-type]
         documents = analyze_texts(self.annotator, _requests(texts, predicates))
         return list(documents) if isinstance(texts, list | tuple) else documents
 
     def ask(self, text: str, question: str) -> Reply | None:
         """Answer a question about a text with a span of it, or give None if the model finds no answer."""
-        if not isinstance(codec := self.annotator.codec, ReadingCodec):
+        if "questions" not in self.annotator.processor.layers:
             raise ZpError("this model answers no questions in words. Use one that `recipes/train_pas.py` trained.")
         check_text(text)
         check_text(question)
-        windows = codec.ask(text, question)
-        return codec.reply(text, windows, self.annotator.outputs(windows))
-
-    def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        return {}, {}, {}
-
-    def preprocess(self, text: Any, predicates: Spans | None = None) -> Request:
-        return Request(text, predicates=predicates)
-
-    def _forward(self, request: Request) -> list[Document]:
-        return list(analyze_texts(self.annotator, [request]))
-
-    def postprocess(self, documents: Sequence[Document]) -> Document:
-        return documents[0]
-
-    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
-        """Save the model and tokenizer alone. `Pipeline` would add code that then needs `trust_remote_code`."""
-        if isinstance(self.model, ExportedModel):
-            raise ZpError(f"an exported model is already saved. Copy {self.model.folder}.")
-        self.model.save_pretrained(save_directory, **kwargs)
-        self.tokenizer.save_pretrained(save_directory)
+        # A question about an argument gets the preface that makes the author and the reader spans.
+        preface = PREFACE if parse_question(question) and not preface_length(text) else ""
+        asked = Document(None, preface + text, questions=[Question(question)] if text.strip() else [])
+        for answer in (a for own in self.annotator([asked], given=True)[0].questions or () for a in own.answers or ()):
+            if exophor := exophor_at(preface, answer):
+                return Reply(EXOPHOR_WORDS[exophor], None, None, exophor, answer.score)
+            return Reply(answer.text, answer.start - len(preface), answer.end - len(preface), None, answer.score)
+        return None
 
 
 def _requests(texts: Iterable[str], predicates: Iterable[Spans] | None) -> Iterator[Request]:
@@ -87,21 +68,19 @@ def _requests(texts: Iterable[str], predicates: Iterable[Spans] | None) -> Itera
         raise ZpError("there are more lists of predicates than texts. Give one for each text.")
 
 
-def pipeline(model: str | os.PathLike[str], device: int | str | torch.device | None = None) -> ZeroPronounPipeline:
-    """Load a trained or exported model from a folder or the Hub.
+def pipeline(model: str | os.PathLike[str], device: Any = None) -> TextPipeline:
+    """Load a trained or exported model.
 
-    A trained one goes onto `device`, or else onto a GPU if there is one. An exported one runs on the CPU.
+    Args:
+        model: A folder or a Hub ID.
+        device: Where a trained model runs, such as `cpu` or `cuda:1`. Without one it takes a GPU if there is one.
+            An export runs on the CPU.
     """
-    return load_pipeline(os.fspath(model), find_export(os.fspath(model)), device)
+    name = os.fspath(model)
+    if (export := find_export(name)) is None:
+        from zp_hf.inference.torch_pipeline import load_pipeline
 
-
-def load_pipeline(name: str, export: Path | None, device: int | str | torch.device | None) -> ZeroPronounPipeline:
-    """Do the same for a caller that has already looked for the model's `export`."""
-    if export is None:
-        return ZeroPronounPipeline(*load_trained(name), task=TASK, device=device)
+        return load_pipeline(name, device)
     if device not in (None, -1) and str(device) != "cpu":
         raise ZpError(f"{name} is an export, which runs on the CPU. For {device}, load the trained model.")
-    return ZeroPronounPipeline(ExportedModel(export))
-
-
-PIPELINE_REGISTRY.register_pipeline(TASK, pipeline_class=ZeroPronounPipeline, pt_model=AutoModel, type="text")
+    return TextPipeline(load_export(export))

@@ -1,19 +1,20 @@
 """Make a model's matrix products int8 without losing its answers.
 
-ONNX Runtime gives each activation tensor one scale. A few channels of an encoder's states, and a few tokens inside its
-feed-forward layers, are over ten times the rest, which would leave the rest a handful of levels. So they are evened out
-first, in ways that do not change the product.
+Each token's activations are scaled by that token alone, so no text's answers depend on its batch mates. A few channels
+of an encoder's states are over ten times the rest, which would leave the rest a handful of levels. So they are evened
+out first, in a way that does not change the product.
 """
 
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from torch import nn
+from torch.onnx.ops import symbolic
 
-from zp_hf.models import ZeroPronounModel
+from zp_hf.models.modeling import ZeroPronounModel
 
+_LEAST_ACTIVATION = -0.3  # of GELU and its like, whose outputs need few levels below zero
 _BULK = ("backbone.", "characters.", "neighbourhood.")  # the heads are small, and near scores must not round to ties
 
 
@@ -31,51 +32,47 @@ class _Int8Rows(nn.Module):
         return nn.functional.embedding(input_ids, self.rows).float() * nn.functional.embedding(input_ids, self.scales)
 
 
-class _Evened(nn.Module):
-    """A linear layer that moves half of each channel's range into its weights, or else scales each token to 1."""
+class _Int8Linear(nn.Module):
+    """A linear layer that exists only to be exported. `lows` and `highs` are its input channels' ranges."""
 
-    def __init__(self, linear: nn.Linear, peaks: torch.Tensor | None) -> None:
+    def __init__(self, linear: nn.Linear, lows: torch.Tensor, highs: torch.Tensor, is_inner: bool) -> None:
         super().__init__()
-        scales = None if peaks is None else peaks.clamp(min=float(peaks.median()) + 1e-6).sqrt()
-        self.shrink = None if scales is None else nn.Buffer(1 / scales)
-        self.evened = nn.Buffer((linear.weight.detach() * (1 if scales is None else scales)).T.contiguous())
-        self.bias = linear.bias
+        peaks = torch.maximum(highs, -lows)
+        scales = torch.ones_like(peaks) if is_inner else peaks.clamp(min=float(peaks.median()) + 1e-6).sqrt()
+        weights = (linear.weight * scales).T
+        steps = weights.abs().amax(dim=0).clamp(min=1e-12) / 127
+        self.shrink, self.bias = None if is_inner else nn.Buffer(1 / scales), linear.bias
+        self.weights, self.steps = nn.Buffer((weights / steps).round().to(torch.int8).contiguous()), nn.Buffer(steps)
+        self.is_one_sided = is_inner and float(lows.min()) > _LEAST_ACTIVATION
+        low = _LEAST_ACTIVATION if self.is_one_sided else -1.0
+        self.step = nn.Buffer(torch.tensor((1 - low) / 254))
+        self.zero = nn.Buffer(torch.tensor(round(-low / float(self.step)), dtype=torch.uint8))
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        if self.shrink is None:
-            peaks = inputs.amax(dim=-1, keepdim=True).clamp(min=1.0)
-            product = (inputs * (1 / peaks)) @ self.evened * peaks
-        else:
-            product = (inputs * self.shrink) @ self.evened
-        return product if self.bias is None else product + self.bias
+        inputs = inputs if self.shrink is None else inputs * self.shrink
+        sizes, least = (inputs, 1.0) if self.is_one_sided else (inputs.abs(), 1e-6)
+        peaks = sizes.amax(dim=-1, keepdim=True).clamp(min=least)
+        scaled, shape = inputs * (1 / peaks), (*inputs.shape[:-1], len(self.steps))
+        levels = symbolic("QuantizeLinear", (scaled, self.step, self.zero), dtype=torch.uint8, shape=inputs.shape)
+        operands = (levels, self.weights, self.step, self.steps, self.zero)
+        product = symbolic("com.microsoft::MatMulIntegerToFloat", operands, dtype=torch.float32, shape=shape, version=1)
+        return product * peaks if self.bias is None else product * peaks + self.bias
 
 
-@torch.no_grad()
-def prepare_for_int8(model: ZeroPronounModel, batch: Mapping[str, torch.Tensor]) -> None:
-    """Change the model in place. `batch` shows which channels are large, which hardly depends on the text."""
+@contextmanager
+def quantizing(model: ZeroPronounModel) -> Iterator[None]:
+    """Watch the model run within this block, to see which channels are large, and then change it in place."""
     layers = {n: layer for n, layer in model.named_modules() if type(layer) is nn.Linear and n.startswith(_BULK)}
-    peaks: dict[nn.Module, torch.Tensor] = {}
+    ranges: dict[nn.Module, tuple[torch.Tensor, torch.Tensor]] = {}
     for layer in layers.values():
-        layer.register_forward_pre_hook(lambda own, inputs: peaks.update({own: inputs[0].abs().flatten(0, -2).amax(0)}))
-    model(**batch)
-    for name, layer in layers.items():
-        is_inner = name.startswith("backbone.") and layer.in_features > model.config.encoder_config.hidden_size
-        if layer in peaks:
-            model.set_submodule(name, _Evened(layer, None if is_inner else peaks[layer]))
-    if type(table := model.get_input_embeddings()) is nn.Embedding:
-        model.set_input_embeddings(_Int8Rows(table))
-
-
-def save_quantized(program: torch.onnx.ONNXProgram, path: Path) -> None:
-    """Save the graph of a prepared model with int8 weights."""
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    products = (node for node in program.model.graph if node.op_type == "MatMul")
-    names = [node.name for node in products if any(str(own and own.name).endswith(".evened") for own in node.inputs)]
-    if not names:  # an empty list would mean all
-        program.save(path)
-        return
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # a large graph is several files until it is int8
-        wide = Path(folder, path.name)
-        program.save(wide, external_data=True)
-        quantize_dynamic(wide, path, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=names)
+        layer.register_forward_pre_hook(
+            lambda own, inputs: ranges.update({own: inputs[0].flatten(0, -2).aminmax(dim=0)})
+        )
+    yield
+    with torch.no_grad():
+        for name, layer in layers.items():
+            is_inner = name.startswith("backbone.") and layer.in_features > model.config.encoder_config.hidden_size
+            if layer in ranges:
+                model.set_submodule(name, _Int8Linear(layer, *ranges[layer], is_inner))
+        if type(table := model.get_input_embeddings()) is nn.Embedding:
+            model.set_input_embeddings(_Int8Rows(table))

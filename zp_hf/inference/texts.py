@@ -1,16 +1,18 @@
 """From raw texts to Documents, in order and in bounded memory. No torch, so an exported model starts quickly."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import index
 from typing import Any, NamedTuple
 
-from zp_hf.decoding.annotator import Annotator
-from zp_hf.document import Document, Predicate, Sentence
+from msgspec.structs import replace
+
+from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.spelling import Spelling
-from zp_hf.sentences import split_sentences
+from zp_hf.japanese.sentences import split_sentences
+from zp_hf.japanese.spelling import Spelling
+from zp_hf.models.annotator import Annotator
+from zp_hf.spans import Predicate
 
 Spans = Sequence[tuple[int, int]]
 
@@ -20,15 +22,15 @@ _JAPANESE = re.compile("[ぁ-ヺ㐀-鿿ｦ-ﾝ\U00020000-\U0003ffff]")
 
 
 class Request(NamedTuple):
-    """A text to analyse, with the offsets of its predicates if they are given."""
+    """A text to analyse, with the offsets of its predicates if they are given, and any fields to carry along."""
 
     text: str
     id: Any = None
     predicates: Spans | None = None
+    extra: Mapping[str, Any] = {}
 
 
-@dataclass(frozen=True)
-class _Prepared:
+class _Prepared(NamedTuple):
     asked: Document
     spelling: Spelling | None
     spelt: Document
@@ -69,28 +71,23 @@ def _prepare(request: Request) -> _Prepared:
         spans = sorted((index(start), index(end)) for start, end in request.predicates or ())
     except (TypeError, ValueError):
         raise ZpError("the predicates are no list of (start, end) offsets. Give one such list for each text.") from None
-    predicates = [Predicate(start, end, text[start:end]) for start, end in spans]
     spelling = Spelling.of(text)
-    sentences = split_sentences(spelling.text if spelling else text)
-    asked = Document(request.id, text, spelling.sentences(sentences) if spelling else sentences, predicates)
-    if predicates:
-        asked.check()
-    if spelling is None:
-        return _Prepared(asked, None, asked)
-    spelt = Document(
-        request.id, spelling.text, [Sentence(s.start, s.end) for s in map(spelling.forward, asked.sentences)]
-    )
-    spelt.predicates.extend(Predicate(s.start, s.end, spelt.text_of(s)) for s in map(spelling.forward, predicates))
-    return _Prepared(asked, spelling, spelt)
+    spelt = spelling.text if spelling else text
+    asked = Document(request.id, spelt, split_sentences(spelt), extra=dict(request.extra))
+    asked = asked.moved(text, spelling.back) if spelling else asked
+    if spans:
+        (asked := replace(asked, predicates=[Predicate(start, end, text[start:end]) for start, end in spans])).check()
+    return _Prepared(asked, spelling, asked.moved(spelt, spelling.forward) if spelling else asked)
 
 
 def _analyze(annotator: Annotator, group: Sequence[_Prepared], given: bool) -> Iterator[Document]:
-    if not group:
-        return
-    for prepared, document in zip(group, annotator([prepared.spelt for prepared in group], given), strict=True):
+    found = annotator([prepared.spelt for prepared in group], given) if group else []
+    for (asked, spelling, _), document in zip(group, found, strict=True):
         if not given:  # the model has met no other language, and would find predicates anywhere
-            groups = (
-                found for sentence, found in document.by_sentence() if _JAPANESE.search(document.text_of(sentence))
-            )
-            document = replace(document, predicates=[predicate for found in groups for predicate in found])
-        yield prepared.spelling.restore(document, prepared.asked, given) if prepared.spelling else document
+            groups = (own for sentence, own in document.by_sentence() if _JAPANESE.search(document.text_of(sentence)))
+            document = replace(document, predicates=[predicate for own in groups for predicate in own])
+        if spelling:
+            document = replace(document.moved(asked.text, spelling.back), sentences=asked.sentences)
+            for name in ("start", "end", "text") if given else ():  # a given predicate may end inside a character
+                document = document.with_layer(name, (getattr(predicate, name) for predicate in asked.predicates))
+        yield document

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from zp_hf.document import Argument, Document, Predicate
-from zp_hf.jsonl import to_line
-from zp_hf.restoration import Insertion, insert
+from zp_hf.document import Document
+from zp_hf.files.jsonl import to_line
+from zp_hf.japanese.restoration import Insertion, insert
+from zp_hf.spans import Argument, Predicate
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 

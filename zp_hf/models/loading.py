@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from transformers import (
     AutoConfig,
     AutoModel,
@@ -15,13 +14,17 @@ from transformers import (
     PreTrainedTokenizerBase,
 )
 
-from zp_hf.encoding.segmentation import segmenter_for
-from zp_hf.errors import ZpError, how_to_install
-from zp_hf.models.base import ZeroPronounModel
-from zp_hf.models.bidaf import BidafConfig
+import zp_hf.models.auto  # noqa: F401
+from zp_hf.errors import ZpError
+from zp_hf.extras import how_to_install
+from zp_hf.japanese.segmentation import segmenter_for
+from zp_hf.models.analyzer.modeling import ZeroPronounAnalyzer
+from zp_hf.models.baselines.bidaf import BidafConfig
 from zp_hf.models.configuration import ZeroPronounConfig
-from zp_hf.models.layers import freeze_lower_layers, keep_lower_layers
-from zp_hf.models.qa import BertForZeroPronounQA
+from zp_hf.models.depth import freeze_lower_layers, keep_lower_layers
+from zp_hf.models.modeling import ZeroPronounModel, refuse_missing
+from zp_hf.models.qa.modeling import BertForZeroPronounQA
+from zp_hf.schema import BASIC, Labels
 
 Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
 
@@ -33,6 +36,12 @@ def load_trained(name: str) -> Loaded:
         if not isinstance(config, ZeroPronounConfig):
             raise ZpError(f"this is a plain {config.model_type} model. Fine-tune it first, with `zp-hf train zp`.")
         return AutoModel.from_pretrained(name, use_safetensors=True), _load_tokenizer(name)
+
+
+def labels_known_to(name: str) -> Labels:
+    """Give a trained analyser's cases and exophors, or the basic ones for any other model."""
+    with _explained(name):
+        return getattr(AutoConfig.from_pretrained(name, trust_remote_code=False), "labels", BASIC)
 
 
 def load_for_training(
@@ -68,28 +77,37 @@ def load_for_training(
                 raise ZpError(f"this is no {architecture.__name__}. Train it further with the recipe that made it.")
             if "reading" in settings and settings["reading"] != config.reading:
                 raise ZpError("this answers the other kind of question. Train it further with the recipe that made it.")
-            if getattr(config, "argument_size", 0):  # an analyser may gain its argument heads, but keeps those it has
-                settings.pop("argument_size", None)
-            elif settings.get("argument_size") and not config.overlap:
+            heads = settings.pop("heads", [])  # an analyser may gain heads, but keeps those that it has
+            if "arguments" in getattr(config, "heads", ()):
+                for key in ("cases", "exophors"):
+                    if settings.get(key, known := getattr(config, key)) != known:
+                        raise ZpError(f"its {key} are {' '.join(known)}. For others, start from a pretrained encoder.")
+            elif "arguments" in heads and not config.overlap:
                 settings.setdefault("overlap", type(config).overlap)
             if encoder_layers:
                 raise ZpError("a trained model needs all its layers. Leave out --encoder_layers.")
             config.update(settings)
             config.check()
-        loaded = AutoModel.from_pretrained(
+        loaded, report = AutoModel.from_pretrained(
             name,
             config=config,
+            output_loading_info=True,
             dtype=torch.float32,
             use_safetensors=None if allow_pickle else True,
             trust_remote_code=False,
         )
+        refuse_missing(report["missing_keys"])
         tokenizer = _load_tokenizer(name)
     if trained:
         model = loaded
+        if isinstance(model, ZeroPronounAnalyzer):
+            model.add_heads(heads)
     else:
         if encoder_layers:
             keep_lower_layers(loaded, encoder_layers)
-        segmenter = "juman" if isinstance(config, BidafConfig) else segmenter_for(name)
+        segmenter = (
+            "juman" if isinstance(config, BidafConfig) else segmenter_for(_own_name(name), tokenizer.get_vocab())
+        )
         model = architecture.from_encoder(loaded, **{"word_segmenter": segmenter} | settings)
         if Path(name).is_dir():  # a saved or pushed config should not tell where the user keeps files
             model.config.encoder_config.name_or_path = Path(name).resolve().name
@@ -104,6 +122,16 @@ def load_for_training(
     limit = getattr(encoder_config, "max_position_embeddings", float("inf")) - 2
     model.config.max_seq_length = min(model.config.max_seq_length, limit)
     return model, tokenizer
+
+
+def _own_name(name: str) -> str:
+    """Of a path, only the folder and its parent say which model it is, unless it lies in the Hub's cache."""
+    path = Path(name).absolute()
+    return (
+        name
+        if not path.is_dir()
+        else "/".join(path.parts[-3:-2] if path.parent.name == "snapshots" else path.parts[-2:])
+    )
 
 
 def _load_tokenizer(name: str) -> PreTrainedTokenizerBase:
@@ -128,7 +156,7 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except ZpError as error:
         raise ZpError(f"{name}: {error}") from None
-    except (OSError, ValueError, SafetensorError) as error:
+    except Exception as error:  # a damaged file or config raises errors of many kinds
         raise ZpError(
             f"{name}: cannot load this model ({error}). Give a Hub ID, or a folder with config.json, a tokenizer and "
             "safetensors weights. To train from .bin weights that you trust, pass --allow_pickle."

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from zp_hf.errors import import_extra
 from zp_hf.evaluation.tables import format_table
+from zp_hf.extras import import_extra
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 from zp_hf.training.run import train

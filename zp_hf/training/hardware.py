@@ -5,6 +5,7 @@ import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import torch
@@ -17,6 +18,19 @@ from zp_hf.cores import usable_cores
 def on_cpu() -> bool:
     """Whether there is no accelerator, or accelerate was told not to use it."""
     return parse_flag_from_env("ACCELERATE_USE_CPU") or not torch.accelerator.is_available()
+
+
+def launch_chose_precision() -> bool:
+    """Whether the user gave `accelerate launch` a precision. It passes on "no" both for that and for no choice."""
+    if (precision := os.environ.get("ACCELERATE_MIXED_PRECISION")) != "no":
+        return precision is not None
+    from accelerate.commands.config import default_config_file
+
+    words = launcher.cmdline() if (launcher := psutil.Process().parent()) else []
+    flags = {word.partition("=")[0].lstrip("-").replace("-", "_") for word in words if word.startswith("--")}
+    is_launched = any("accelerate" in Path(word).name for word in words[:3])
+    is_configured = "config_file" in flags or ("cpu" not in flags and Path(default_config_file).is_file())
+    return "mixed_precision" in flags or is_configured or not is_launched
 
 
 def has_fast_bf16(cpu: bool) -> bool:
@@ -41,12 +55,14 @@ def fastest_training_attention(model: PreTrainedModel) -> Iterator[None]:
 
 
 def set_cpu_threads(threads: int | None) -> None:
-    """Use this many threads, or else undo the limit of one that `accelerate launch` puts on a lone CPU process."""
+    """Use this many threads, or else one for each core, though `accelerate launch` limits a lone CPU process to one."""
     launched = "ACCELERATE_MIXED_PRECISION" in os.environ
     if threads is None and launched and torch.get_num_threads() == 1 and "WORLD_SIZE" not in os.environ:
         launcher = psutil.Process().parent()
         if launcher is not None and "OMP_NUM_THREADS" not in launcher.environ():  # otherwise the limit is the user's
             threads = usable_cores()
+    elif threads is None and "OMP_NUM_THREADS" not in os.environ:  # torch does not see a container's quota
+        threads = min(torch.get_num_threads(), usable_cores())
     if threads:
         torch.set_num_threads(threads)
 

@@ -1,16 +1,16 @@
 """Write the model card of a trained model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from transformers import TrainingArguments
 
-from zp_hf.evaluation.tables import TASKS, format_scores
-from zp_hf.models import ZeroPronounModel
+from zp_hf.evaluation.tables import format_scores, titles_of
 from zp_hf.models.configuration import ZeroPronounQAConfig, ZeroPronounTaggerConfig
-from zp_hf.models.layers import count_frozen_layers
+from zp_hf.models.depth import count_frozen_layers
+from zp_hf.models.modeling import ZeroPronounModel
 
 _SETTINGS = (
     "num_train_epochs",
@@ -34,27 +34,32 @@ _MODEL_SETTINGS = (
     "always_answer",
     "context_length",
     "overlap",
+    "cases",
+    "exophors",
     "word_segmenter",
 )
 
 
 @dataclass(frozen=True)
 class DataSource:
-    """Which dataset a model learnt from, where that came from, in words, and on what terms."""
+    """Which dataset a model learns from. Each of its `records` goes into the config's `taught_by`."""
 
     name: str
     config: str
-    origin: str
-    terms: str
+    records: Sequence[dict[str, str]]
     held_out_limit: int | None = None
     """How many validation and test rows, or passages, were scored at most."""
+
+
+_SUPPLIED = {"origin": "data that a program gave to the trainer", "terms": "The terms of that data apply."}
+SUPPLIED = DataSource("unknown", "default", [{"name": "user", "config": "default", "split": "train"} | _SUPPLIED])
 
 
 def title_of(prefix: str) -> str:
     """Name the data behind a metric prefix: `eval`, `test`, or `test_` and a corpus."""
     split, _, corpus = prefix.partition("_")
     title = "the validation split" if split == "eval" else f"the held-out {split} split"
-    return f"{title} of {corpus}, by cohesion-tools" if corpus else title
+    return f"{title} of {corpus}" if corpus else title
 
 
 def write_model_card(
@@ -62,29 +67,27 @@ def write_model_card(
     args: TrainingArguments,
     hub_id: str | None,
     scores: Mapping[str, Mapping[str, float]],
-    source: DataSource | None,
-    training_rows: int | None,
+    source: DataSource,
+    training_rows: int,
 ) -> None:
     """Write README.md into the output folder. `scores` are by metric prefix."""
     config, folder = model.config, Path(args.output_dir)
     name = hub_id or folder.resolve().name
     encoder = config.encoder_config.name_or_path
     scored = {prefix: scores[prefix] for prefix in sorted(scores, key="eval".__eq__)}
-    dataset = source.name if source else "unknown"
     results = [
         EvalResult(
             task_type="question-answering",
-            dataset_type=prefix.partition("_")[2] or dataset,
-            dataset_name=prefix.partition("_")[2] or dataset,
-            dataset_config=source.config if source else None,
+            dataset_type=prefix.partition("_")[2] or source.name,
+            dataset_name=prefix.partition("_")[2] or source.name,
+            dataset_config=source.config,
             dataset_split="validation" if prefix == "eval" else "test",
             metric_type="f1",
             metric_name=f"{title} F1",
             metric_value=round(100 * values[f"{task}_f1"], 1),
         )
         for prefix, values in scored.items()
-        for task, title in (TASKS | {"answered": "answer"}).items()
-        if f"{task}_f1" in values
+        for task, title in titles_of(values).items()
     ]
     data = ModelCardData(
         language="ja",

@@ -9,10 +9,11 @@ import torch
 from numpy.typing import NDArray
 from transformers import BertTokenizer
 
-from zp_hf.encoding.segmentation import juman_words, widen
 from zp_hf.encoding.tokens import CHARACTER_IDS
-from zp_hf.errors import ZpError, import_extra
-from zp_hf.models.bidaf import WORD_LENGTH, BidafConfig, BidafModel
+from zp_hf.errors import ZpError
+from zp_hf.extras import import_extra
+from zp_hf.japanese.segmentation import juman_words, widen
+from zp_hf.models.baselines.bidaf import WORD_LENGTH, BidafConfig, BidafModel
 
 _SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 _UNSEEN_WORDS = 50_000  # of a word2vec file's commonest are kept, beside those that the training data has

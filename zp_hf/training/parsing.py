@@ -6,20 +6,21 @@ import json
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import yaml
 from transformers import HfArgumentParser
 
-from zp_hf.corpora.sources import read_text
 from zp_hf.errors import ZpError
-from zp_hf.training.arguments import DataArguments, ModelArguments, ZeroPronounTrainingArguments
+from zp_hf.files.sources import read_text
+from zp_hf.training.arguments import DataArguments, ModelArguments
 from zp_hf.training.recipes import Recipe
+from zp_hf.training.training_arguments import ZeroPronounTrainingArguments
 
 Settings = tuple[ModelArguments, DataArguments, ZeroPronounTrainingArguments]
 
-# A preset's numbers of layers suit its own encoder, so each is dropped when the user gives any of these.
-_LAYER_COUNTS = {"encoder_layers": {"model_name_or_path"}, "frozen_layers": {"model_name_or_path", "encoder_layers"}}
+# These settings of a preset suit its own encoder, so each is dropped when the user gives any of these.
+_OF_ITS_ENCODER = {"encoder_layers": {"model_name_or_path"}, "frozen_layers": {"model_name_or_path", "encoder_layers"}}
 
 
 class _Parser(HfArgumentParser):
@@ -36,13 +37,14 @@ def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
     parser.add_argument(
         "--preset", choices=recipe.presets, default=recipe.default_preset, help="Settings that come with zp_hf."
     )
-    flags = list(argv)
+    lists = {action.dest for action in parser._actions if action.nargs == "+"}
+    flags = _joined(argv, lists)
     if flags and not flags[0].startswith("-"):
         flags = _read_flags(Path(flags[0]), names) + flags[1:]
     if preset := parser.parse_known_args(flags)[0].preset:
-        given = {flag.lstrip("-").partition("=")[0].replace("-", "_") for flag in flags if flag.startswith("--")}
-        dropped = [f"--{name}=0" for name, causes in _LAYER_COUNTS.items() if given & causes]
-        flags = _read_flags(recipe.presets[preset], names) + dropped + flags
+        given = set(map(_name_of, flags))
+        dropped = {name for name, causes in _OF_ITS_ENCODER.items() if given & causes}
+        flags = [flag for flag in _read_flags(recipe.presets[preset], names) if _name_of(flag) not in dropped] + flags
     namespace, unknown = parser.parse_known_args(flags)
     if unknown:
         raise ZpError(f"there is no flag {unknown[0]}. {_hint(unknown[0].lstrip('-').partition('=')[0], names)}")
@@ -51,6 +53,27 @@ def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
         return recipe.model_arguments(**model), recipe.data_arguments(**data), ZeroPronounTrainingArguments(**training)
     except ValueError as error:
         raise ZpError(str(error)) from None
+
+
+def _name_of(word: str) -> str | None:
+    return word[2:].partition("=")[0].replace("-", "_") if word.startswith("--") else None
+
+
+def _joined(argv: Sequence[str], lists: set[str]) -> list[str]:
+    """A flag that takes a list gathers the values of all its repeats. No repeat may drop a source."""
+    groups: list[list[str]] = [[]]
+    first: dict[str, list[str]] = {}
+    for word in argv:
+        if (name := _name_of(word)) is None:
+            groups[-1].append(word)
+        elif name in lists:
+            groups.append(first.setdefault(name, [f"--{name}"]))
+            groups[-1] += word.split("=", 1)[1:]
+        elif name.endswith("source") and name in first:
+            raise ZpError(f"--{name} is given twice, but this recipe takes one. Put the files in one folder.")
+        else:
+            groups.append(first.setdefault(name, [word]) if name.endswith("source") else [word])
+    return [word for group in {id(group): group for group in groups}.values() for word in group]
 
 
 def _hint(name: str, names: list[str]) -> str:
@@ -63,23 +86,30 @@ def _read_flags(path: Path, names: list[str]) -> list[str]:
     if not path.is_file():
         raise ZpError(f"{path}: no such file. Give a YAML file of settings, or only flags.")
     try:
-        settings = yaml.safe_load(read_text(path)) or {}
+        root = yaml.compose(read_text(path), yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise ZpError(f"{path}: this is not valid YAML. Correct it: {error}") from None
-    if not isinstance(settings, dict):
+    if not isinstance(root, yaml.MappingNode | None):
         raise ZpError(f"{path}: this holds no settings. Write one `name: value` on each line.")
-    flags = []
-    for name, value in settings.items():
-        if name not in names:
-            raise ZpError(f"{path}: there is no setting {name!r}. {_hint(str(name), names)}")
-        if isinstance(value, list):
-            flags += [f"--{name}", *map(str, value)]
-        elif value is not None:
-            flags.append(f"--{name}={_spell(name, value)}")
+    flags, seen = [], set()
+    for key, value in root.value if root else ():
+        place = f"{path}, line {key.start_mark.line + 1}"
+        if (name := key.value) not in names:
+            raise ZpError(f"{place}: there is no setting {name!r}. {_hint(str(name), names)}")
+        if name in seen:
+            raise ZpError(f"{place}: {name} is set twice. Keep one, and write several values as a list.")
+        seen.add(name)
+        if isinstance(value, yaml.SequenceNode):
+            flags += [f"--{name}", *map(_spelt, value.value)]
+        elif not value.tag.endswith(":null"):
+            flags.append(f"--{name}={_spelt(value)}")
     return flags
 
 
-def _spell(name: str, value: Any) -> str:
-    if value is False and name.endswith("_strategy"):  # YAML reads a bare `no` as false
-        return "no"
-    return json.dumps(value) if isinstance(value, dict) else str(value)
+def _spelt(node: yaml.Node) -> str:
+    """Give a value as it is written. YAML itself would read 0104 as 68, and `no` as false."""
+    return (
+        node.value
+        if isinstance(node, yaml.ScalarNode)
+        else json.dumps(yaml.safe_load(yaml.serialize(node)), default=str)
+    )

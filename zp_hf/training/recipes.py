@@ -1,6 +1,6 @@
 """How the recipes differ: in their model, their settings and their data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 from pathlib import Path
@@ -8,27 +8,27 @@ from typing import Any
 
 import numpy as np
 
-from zp_hf.corpora.corpus import Corpus, Format
+from zp_hf.corpora.corpus import Corpus
 from zp_hf.corpora.prepare import PreparedDataset, prepare
 from zp_hf.corpora.rows import to_rows
-from zp_hf.corpora.splits import SPLITS
-from zp_hf.decoding.analyzer import annotated_layers
+from zp_hf.corpora.splits import SPLITS, without_leaks
+from zp_hf.corpora.squad import folded_passage
 from zp_hf.errors import ZpError
-from zp_hf.models import (
-    BertForZeroPronounQA,
-    ZeroPronounAnalyzer,
-    ZeroPronounAnalyzerConfig,
-    ZeroPronounModel,
-    ZeroPronounTagger,
-)
+from zp_hf.models.analyzer.modeling import ZeroPronounAnalyzer
+from zp_hf.models.analyzer.processing import heads_for
+from zp_hf.models.baselines.bioes_modeling import ZeroPronounTagger
+from zp_hf.models.loading import labels_known_to
+from zp_hf.models.modeling import ZeroPronounModel
+from zp_hf.models.qa.modeling import BertForZeroPronounQA
+from zp_hf.schema import BASIC
 from zp_hf.training.arguments import (
     AnalyzerArguments,
     AnalyzerDataArguments,
     DataArguments,
     ModelArguments,
     QAArguments,
-    ReaderArguments,
-    ReaderDataArguments,
+    ReadingArguments,
+    ReadingDataArguments,
     TreebankArguments,
 )
 from zp_hf.training.model_card import DataSource
@@ -40,21 +40,20 @@ class RunData:
 
     Args:
         key: Changes whenever the sources do.
-        test_ids: The IDs of the trainer's predictions for `test`.
+        tests: Each test set, by the name that its scores get.
         model_settings: What the data asks of the model, as keywords of `load_for_training`.
-        knp_corpora: Corpora whose test splits are scored apart, with cohesion-tools.
         first_stage: Data to train on before this.
+        notes: What was left out of the data.
     """
 
     source: DataSource
     key: str
     train: Sequence[Any]
     validation: Sequence[Any]
-    test: Sequence[Any] = ()
-    test_ids: Sequence[str] = ()
+    tests: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     model_settings: dict[str, Any] = field(default_factory=dict)
-    knp_corpora: Sequence[Corpus] = ()
     first_stage: "RunData | None" = None
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def _identification_rows(_: QAArguments, args: TreebankArguments) -> RunData:
     )
     settings = {"labels": {row["label"] for row in train}, "dataset_config": args.dataset_config, "reading": False}
     source = _source(prepared, args.dataset_config, args)
-    return RunData(source, prepared.folder.name, train, validation, test, [row["id"] for row in test], settings)
+    return RunData(source, prepared.folder.name, train, validation, {"test": test}, settings)
 
 
 def _tagged_passages(_: ModelArguments, args: TreebankArguments) -> RunData:
@@ -88,14 +87,12 @@ def _tagged_passages(_: ModelArguments, args: TreebankArguments) -> RunData:
     train, validation, test = (_subset(corpus.documents(split), args.limit(split)) for split in SPLITS)
     settings = {"labels": {row["label"] for row in to_rows(train)}, "dataset_config": args.dataset_config}
     source = DataSource(
-        "npcmj_zp", args.dataset_config, corpus.source.origin, corpus.source.terms, args.max_eval_samples
+        "npcmj_zp", args.dataset_config, [corpus.source.record(args.dataset_config)], args.max_eval_samples
     )
-    return RunData(
-        source, corpus.source.digest, train, validation, test, [row["id"] for row in to_rows(test)], settings
-    )
+    return RunData(source, corpus.source.digest, train, validation, {"test": test}, settings)
 
 
-def _questions(model: ReaderArguments, args: ReaderDataArguments) -> RunData:
+def _questions(model: ReadingArguments, args: ReadingDataArguments) -> RunData:
     prepared = prepare("pas_qa", args.source)
 
     def rows(split: str) -> list[Any]:
@@ -111,54 +108,60 @@ def _questions(model: ReaderArguments, args: ReaderDataArguments) -> RunData:
     train, validation, test = map(rows, SPLITS)
     settings = {"reading": True, "detection_only": True, "mark_predicate": False}
     source = _source(prepared, "default", args)
-    data = RunData(source, prepared.folder.name, train, validation, test, [row["id"] for row in test], settings)
+    data = RunData(source, prepared.folder.name, train, validation, {"test": test}, settings)
     if args.mode == "single":
         return data
     reading = prepare("rc_qa", args.rc_source)
-    passages, other = _subset(reading.load("default", "train"), args.max_rc_samples), _source(reading, "default", args)
-    source = replace(
-        source, origin=f"{source.origin}, with `rc_qa` from {other.origin}", terms=f"{source.terms} {other.terms}"
+    scored = {folded_passage(row) for split in SPLITS[1:] for row in prepared.load("default", split).to_list()}
+    whole, other = reading.load("default", "train"), _source(reading, "default", args)
+    kept = whole.select(
+        [i for i, text in enumerate(whole["context"]) if folded_passage({"context": text}) not in scored]
     )
-    data = replace(data, source=source, key=f"{data.key} {reading.folder.name}")
+    passages, leaks = _subset(kept, args.max_rc_samples), len(whole) - len(kept)
+    notes = [f"Rows of rc_qa left out because pas_qa holds out their context: {leaks:,}"] * bool(leaks)
+    source = replace(source, records=[*source.records, *other.records])
+    data = replace(data, source=source, key=f"{data.key} {reading.folder.name}", notes=notes)
     if args.mode == "joint":
         return replace(data, train=[*train, *passages])
     held_out = _subset(reading.load("default", "validation"), args.max_eval_samples)
     return replace(data, first_stage=RunData(other, data.key, passages, held_out, model_settings=settings))
 
 
-def _documents(_: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
+def _documents(model: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
     """A source that is named twice is trained on twice in each epoch."""
-    corpora = {place: Corpus.open(place, args.dataset_config) for place in dict.fromkeys(args.source)}
+    known = labels_known_to(model.model_name_or_path)
+    labels = BASIC.plus(model.cases or known.cases, model.exophors or known.exophors)
+    corpora = {place: Corpus.open(place, args.dataset_config, labels) for place in args.source}
     lone = len(corpora) == 1  # beside others, a small source need not fill every split
+    notes: list[str] = []
+    read = [{split: corpus.documents(split, lone) for split in SPLITS} for corpus in corpora.values()]
+    parts = dict(zip(corpora, without_leaks(read, notes), strict=True))
 
-    def documents(places: Sequence[str], split: str) -> list[Any]:
-        parts = {place: corpora[place].documents(split, lone or split == "train") for place in set(places)}
-        return [document for place in places for document in _subset(parts[place], args.limit(split))]
+    def documents(places: Iterable[str], split: str) -> list[Any]:
+        return [document for place in places for document in _subset(parts[place][split], args.limit(split))]
 
-    knp = [corpus for corpus in corpora.values() if corpus.format == Format.KNP]
-    train, validation = documents(args.source, "train"), documents(list(corpora), "validation")
-    test = documents([place for place, corpus in corpora.items() if corpus not in knp], "test")
-    if not validation:
-        raise ZpError("no source is large enough to give a validation split. Give more data.")
-    sources = [corpus.source for corpus in corpora.values()]
-    origin = "; ".join(dict.fromkeys(source.origin for source in sources))
-    terms = " ".join(dict.fromkeys(source.terms for source in sources))
-    size = ZeroPronounAnalyzerConfig.argument_size if "arguments" in annotated_layers(train) else 0
-    return RunData(
-        DataSource("Documents", args.dataset_config, origin, terms, args.max_eval_samples),
-        " ".join(corpora[place].source.digest for place in args.source),
-        train,
-        validation,
-        test,
-        [row["id"] for row in to_rows(test)],
-        {"argument_size": size, "dataset_config": args.dataset_config},
-        [corpus for corpus in knp if corpus.knp["test"]],
-    )
+    train, validation = documents(args.source, "train"), documents(corpora, "validation")
+    if not (train and validation):
+        raise ZpError(
+            f"no source gives a {'validation' if train else 'train'} split. Give more data. {' '.join(notes)}"
+        )
+    # A corpus in KNP format is scored whole and apart, as published work scores it.
+    apart = [place for place in corpora if any(document.phrases for document in parts[place]["test"])]
+    tests = {"test": documents((place for place in corpora if place not in apart), "test")}
+    for number, place in enumerate(apart, 1):
+        name = corpora[place].source.name
+        tests[f"test_{name}_{number}" if name == "user" else f"test_{name}"] = parts[place]["test"]
+    records = [corpus.source.record(args.dataset_config) for corpus in corpora.values()]
+    source = DataSource("Documents", args.dataset_config, records, args.max_eval_samples)
+    key = " ".join(corpora[place].source.digest for place in args.source)
+    settings = {"heads": heads_for(train), "dataset_config": args.dataset_config}
+    return RunData(source, key, train, validation, tests, settings, notes=notes)
 
 
 def _source(prepared: PreparedDataset, config: str, args: DataArguments) -> DataSource:
-    summary = prepared.summary
-    return DataSource(prepared.kind.name, config, summary["origin"], summary["terms"], args.max_eval_samples)
+    records = [record | {"config": config} for record in prepared.summary["sources"]]
+    # JSQuAD is a config of its own, which is only scored on.
+    return DataSource(prepared.kind.name, config, [r for r in records if r["name"] != "jsquad"], args.max_eval_samples)
 
 
 def _subset(data: Any, limit: int | None) -> list[Any]:
@@ -176,7 +179,7 @@ RECIPES = {
     for recipe in (
         Recipe("zp", BertForZeroPronounQA, QAArguments, TreebankArguments, _identification_rows),
         Recipe("bioes", ZeroPronounTagger, ModelArguments, TreebankArguments, _tagged_passages, "default"),
-        Recipe("pas", BertForZeroPronounQA, ReaderArguments, ReaderDataArguments, _questions, "default"),
+        Recipe("pas", BertForZeroPronounQA, ReadingArguments, ReadingDataArguments, _questions, "default"),
         Recipe("analyzer", ZeroPronounAnalyzer, AnalyzerArguments, AnalyzerDataArguments, _documents, "fast"),
     )
 }

@@ -1,6 +1,7 @@
 """Run a recipe, from settings to a saved model."""
 
 import copy
+import json
 import shlex
 import sys
 from collections.abc import Sequence
@@ -12,20 +13,21 @@ from typing import Any
 from transformers import set_seed
 
 from zp_hf.corpora.catalog import SAMPLE
-from zp_hf.corpora.hub import explained_push
-from zp_hf.errors import exit_on_error
-from zp_hf.evaluation.corpora import Benchmark
 from zp_hf.evaluation.predictions import write_predictions
 from zp_hf.evaluation.tables import format_scores
+from zp_hf.files.hub import explained_push
+from zp_hf.files.writing import explained_write
 from zp_hf.models.loading import load_for_training
+from zp_hf.program import as_program
+from zp_hf.stored import check_resumable
 from zp_hf.training import run_folder
-from zp_hf.training.arguments import DataArguments, ModelArguments, ReaderArguments, ZeroPronounTrainingArguments
+from zp_hf.training.arguments import DataArguments, ModelArguments, ReadingArguments
 from zp_hf.training.model_card import title_of
 from zp_hf.training.new_bidaf import save_new_bidaf
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES, Recipe, RunData
 from zp_hf.training.trainer import ZeroPronounTrainer
-from zp_hf.writing import explained_write
+from zp_hf.training.training_arguments import ZeroPronounTrainingArguments
 
 _TRIAL_NOTICE = (
     "This was a TRIAL RUN on a small model-labelled sample. It shows that the set-up works; the scores say nothing "
@@ -49,7 +51,7 @@ _FREE_SETTINGS = (
 def main(recipe_name: str, argv: Sequence[str] | None = None) -> None:
     """Run a script of `recipes/`, or `zp-hf train`."""
     recipe = RECIPES[recipe_name]
-    with exit_on_error():
+    with as_program():
         train(recipe, *parse_settings(recipe, sys.argv[1:] if argv is None else argv))
 
 
@@ -66,7 +68,8 @@ def train(
     """
     data = recipe.load(model_args, data_args)
     folder, say = Path(args.output_dir or ""), args.distributed_state.print
-    say(f"{data.source.name} ({data.source.config}) is built from {data.source.origin}.", file=sys.stderr)
+    origin = "; ".join(dict.fromkeys(record["origin"] for record in data.source.records))
+    say(f"{data.source.name} ({data.source.config}) is built from {origin}.", *data.notes, sep="\n", file=sys.stderr)
     settings = vars(model_args) | vars(data_args) | {"source": data.key} | args.to_dict()
     settings = {name: value for name, value in settings.items() if not name.startswith(_FREE_SETTINGS)}
     settings["number of processes"] = args.world_size
@@ -93,7 +96,7 @@ def _stages(
     recipe: Recipe, model_args: ModelArguments, data: RunData, args: ZeroPronounTrainingArguments
 ) -> ZeroPronounTrainer:
     folder = Path(args.output_dir or "")
-    if isinstance(model_args, ReaderArguments) and model_args.bidaf:
+    if isinstance(model_args, ReadingArguments) and model_args.bidaf:
         if args.should_save:
             set_seed(args.seed)
             rows = [*data.train, *(data.first_stage.train if data.first_stage else ())]
@@ -121,6 +124,7 @@ def _stage(
     folder = Path(args.output_dir or "")
     checkpoint = args.resume_from_checkpoint or run_folder.last_whole_checkpoint(folder)
     if checkpoint:
+        check_resumable(json.loads(Path(checkpoint, "config.json").read_bytes()), str(checkpoint))
         args.distributed_state.print(f"Resuming from {checkpoint}.", file=sys.stderr)
     set_seed(args.seed)
     options: dict[str, Any] = model_args.options() | data.model_settings
@@ -135,14 +139,10 @@ def _stage(
     )
     training = trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
     trainer.save_model(_internal_call=True)  # without the push, so that a failed one loses nothing
-    answers = trainer.predict(data.test).predictions if data.test else []
-    if trainer.is_world_process_zero():
-        if answers:
-            write_predictions(folder / "_test_predictions.jsonl", data.test_ids, answers)
-        for number, corpus in enumerate(data.knp_corpora, 1):
-            name = f"test_{corpus.source.name}" + (f"_{number}" if corpus.source.name == "user" else "")
-            annotator, saved = model.eval().annotator(tokenizer), folder / f"_{name}_predictions.jsonl"
-            trainer.scores[name] = Benchmark(corpus, "test").with_given_predicates(annotator, saved).scores
+    for name, test in (item for item in data.tests.items() if item[1]):
+        output = trainer.predict(test, metric_key_prefix=name)
+        if trainer.is_world_process_zero():
+            write_predictions(folder / f"_{name}_predictions.jsonl", output.label_ids, output.predictions)
     trainer.create_model_card()
     if trainer.is_world_process_zero():
         results = {"validation" if prefix == "eval" else prefix: scores for prefix, scores in trainer.scores.items()}

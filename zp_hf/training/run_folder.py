@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from zp_hf.errors import ZpError
-from zp_hf.writing import write_whole
+from zp_hf.files.writing import names_in, write_whole
 
 RESULTS_FILE = "results.json"
 """Written last, so it marks a finished run."""
@@ -29,7 +29,7 @@ def claimed(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -
     """
     if checkpoint and _step_of(Path(checkpoint)) is None:
         raise ZpError(f"{checkpoint} is no whole checkpoint. Leave out --resume_from_checkpoint to resume the latest.")
-    names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    names = names_in(folder)
     if names - {_LOCK_FILE} and names.isdisjoint({_SETTINGS_FILE, RESULTS_FILE}):
         raise ZpError(f"{folder} holds other files, which could be overwritten or pushed. Give an empty --output_dir.")
     _refuse_finished(folder)  # before the lock too, which would add a file to a finished model

@@ -1,0 +1,130 @@
+"""A text with its layers, and the operations that need no knowledge of the language."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, chain
+from typing import Any, Self
+
+from msgspec import field
+from msgspec.structs import asdict, replace
+
+from zp_hf.schema import BASIC, Part
+from zp_hf.spans import Argument, Phrase, Predicate, Question, Sentence, Span
+
+Move = Callable[[int, int, type[Part]], tuple[int, int]]
+"""Takes a span's start, end and class, and gives its new start and end."""
+
+
+class Annotation(Part, frozen=True):
+    """The fields of a Document.
+
+    Args:
+        id: Whatever names the text.
+        text: The unchanged text.
+        sentences: In the order of the text. Models read nothing outside them.
+        predicates: In the order of the text.
+        partial: For gold data that does not mark every predicate as the treebanks do.
+        known_exophors: Those that the arguments speak of, if not the author, the reader and an unspecified person.
+        phrases: The base phrases of gold data in KNP format, which scoring goes by.
+        questions: For a model that answers questions in words.
+        extra: The other fields of the JSON form, which zp_hf only carries along.
+    """
+
+    id: Any
+    text: str
+    sentences: list[Sentence] = field(default_factory=lambda: [])
+    predicates: list[Predicate] = field(default_factory=lambda: [])
+    partial: bool = False
+    known_exophors: list[str] | None = None
+    phrases: list[Phrase] | None = None
+    questions: list[Question] | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def exophors(self) -> Sequence[str]:
+        """The exophors that are known."""
+        return BASIC.exophors if self.known_exophors is None else self.known_exophors
+
+    def text_of(self, span: Span) -> str:
+        """Give the characters of a span."""
+        return self.text[span.start : span.end]
+
+    def by_sentence(self) -> list[tuple[Sentence, list[Predicate]]]:
+        """Pair each sentence with the predicates that start in it."""
+        groups: list[tuple[Sentence, list[Predicate]]] = [(sentence, []) for sentence in self.sentences]
+        for predicate in self.predicates:
+            groups[index_at(self.sentences, predicate.start)][1].append(predicate)
+        return groups
+
+    def with_layer(self, name: str, values: Iterable[Any]) -> Self:
+        """Give each predicate a new value for one of its fields."""
+        pairs = zip(self.predicates, values, strict=True)
+        return replace(self, predicates=[replace(predicate, **{name: value}) for predicate, value in pairs])
+
+    def unanswered(self) -> Self:
+        """Keep only what a model is given: the text, its sentences, and where its predicates and questions are."""
+        predicates = [Predicate(predicate.start, predicate.end, predicate.text) for predicate in self.predicates]
+        questions = self.questions and [replace(question, answers=None) for question in self.questions]
+        return type(self)(self.id, self.text, self.sentences, predicates, questions=questions, extra=self.extra)
+
+    def moved(self, text: str, move: Move) -> Self:
+        """Carry every span of every layer over to another text. One that becomes empty is dropped."""
+        return replace(_moved(self, text, move), text=text)
+
+    @classmethod
+    def join(cls, id: Any, parts: Sequence[Self]) -> Self:
+        """Put documents one after the other, each on a new line. A layer that one of them lacks is null."""
+        text = "\n".join(part.text for part in parts)
+
+        def placed(part: Self, offset: int) -> dict[str, Any]:
+            return asdict(part.moved(text, lambda start, end, _: (start + offset, end + offset)))
+
+        fields = list(map(placed, parts, accumulate((len(part.text) + 1 for part in parts), initial=0)))
+        names = [name for name in cls.__struct_fields__ if all(isinstance(own[name], list) for own in fields)]
+        layers: dict[str, Any] = {name: list(chain.from_iterable(own[name] for own in fields)) for name in names}
+        layers["known_exophors"] = (
+            [name for name in parts[0].exophors if all(name in own.exophors for own in parts)]
+            if any(own.known_exophors for own in parts)
+            else None
+        )
+        return cls(id, text, partial=any(part.partial for part in parts), **layers)
+
+    def only(self, sentences: list[Sentence]) -> Self:
+        """Keep the text and these of its sentences. A case whose arguments all lie in the others becomes unknown."""
+
+        def is_kept(part: Predicate | Argument) -> bool:
+            return part.end is None or span_at(sentences, part.end - 1) is not None
+
+        def narrowed(predicate: Predicate) -> Predicate:
+            if all(map(is_kept, predicate.arguments or ())):
+                return predicate
+            known = [case for case, own in predicate.by_case().items() if not own or any(map(is_kept, own))]
+            return replace(predicate, arguments=list(filter(is_kept, predicate.arguments or ())), known_cases=known)
+
+        return replace(self, sentences=sentences, predicates=[narrowed(p) for p in self.predicates if is_kept(p)])
+
+
+def index_at(spans: Sequence[Span], offset: int) -> int:
+    """Find the last of some ordered spans that starts at or before an offset, or give -1."""
+    return bisect_right(spans, offset, key=lambda span: span.start) - 1
+
+
+def span_at(spans: Sequence[Span], offset: int) -> Span | None:
+    """Find the one of some ordered spans that holds a character."""
+    index = index_at(spans, offset)
+    return spans[index] if index >= 0 and offset < spans[index].end else None
+
+
+def _moved(value: Any, text: str, move: Move) -> Any:
+    if isinstance(value, list):
+        return [new for item in value if (new := _moved(item, text, move)) is not None]
+    if not isinstance(value, Part):
+        return value
+    fields = asdict(value)
+    changes = {name: _moved(own, text, move) for name, own in fields.items() if own and isinstance(own, list | Part)}
+    if fields.get("start") is not None:
+        start, end = move(fields["start"], fields["end"], type(value))
+        if start >= end:
+            return None
+        changes |= {"start": start, "end": end} | ({"text": text[start:end]} if fields.get("text") else {})
+    return replace(value, **changes)

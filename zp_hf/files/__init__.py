@@ -1,0 +1,1 @@
+"""Bytes to text, archives, tables and safe writing."""

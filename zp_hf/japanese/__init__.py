@@ -1,0 +1,1 @@
+"""All that knows the language: sentences, spelling, word forms, question templates and restoration."""

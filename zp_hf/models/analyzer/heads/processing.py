@@ -1,0 +1,54 @@
+"""What a head's targets and answers offer to the analyser."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from zp_hf.document import Document
+from zp_hf.encoding.windows import Window
+from zp_hf.models.processing import Threshold
+from zp_hf.models.settings import AnalyzerSettings
+from zp_hf.spans import Span
+
+
+class Found(NamedTuple):
+    """The predicates of one sentence, and each named array's entry for each. `offsets` has that of each position."""
+
+    text: str
+    offsets: list[int]
+    sentence: Span
+    predicates: list[Span]
+    arrays: dict[str, list[Any]]
+
+    def each(self, *names: str) -> Any:
+        """Go through the predicates' entries of some arrays."""
+        return zip(*(self.arrays[name] for name in names), strict=True)
+
+
+class HeadProcessor(ABC):
+    """The targets and the decoding of one `layer`, which is a field of a predicate unless a subclass says otherwise."""
+
+    layer: ClassVar[str]
+    by_character: ClassVar[tuple[str, ...]] = ()
+    """The targets whose last axis is the window's characters."""
+
+    def __init__(self, settings: AnalyzerSettings) -> None:
+        self.settings = settings
+
+    def is_taught_by(self, document: Document) -> bool:
+        """Whether a document annotates this layer."""
+        return any(getattr(predicate, self.layer) is not None for predicate in document.predicates)
+
+    @abstractmethod
+    def targets(self, window: Window) -> dict[str, ArrayLike]:
+        """Say what the head should find. Numbers are `IGNORED` where the data is null, and are padded with that."""
+
+    @abstractmethod
+    def decode(self, found: Found) -> Sequence[Any]:
+        """Give a value for each predicate."""
+
+    def annotate(self, document: Document, values: Sequence[Any], threshold: Threshold) -> Document:
+        """Put the values of all its predicates into the document."""
+        return document.with_layer(self.layer, values)

@@ -1,0 +1,36 @@
+"""The head that names a predicate's zero pronouns."""
+
+import torch
+from torch import nn
+
+from zp_hf.models.analyzer.heads.modeling import Head, summed_loss
+from zp_hf.models.analyzer.heads.pronouns_processing import SLOT_VALUES, SLOTS
+from zp_hf.models.modeling import Tensors
+from zp_hf.models.settings import AnalyzerSettings
+
+
+class PronounHead(Head):
+    """Chooses a type of zero pronoun, or none, for each slot."""
+
+    loss_name = "class_loss"
+
+    def __init__(self, config: AnalyzerSettings) -> None:
+        super().__init__(config)
+        self.dropout = nn.Dropout(config.classifier_dropout)
+        self.classifier = nn.Linear(config.query_size, len(SLOTS) * len(SLOT_VALUES))
+
+    def forward(self, found: Tensors) -> Tensors:
+        logits = self.classifier(self.dropout(found["queries"]))
+        return {"class_logits": logits.unflatten(2, (len(SLOTS), len(SLOT_VALUES)))}
+
+    def loss(self, found: Tensors, targets: Tensors) -> torch.Tensor:
+        return summed_loss(found["class_logits"], targets["labels"])
+
+    def reduce(self, found: Tensors) -> Tensors:
+        """Fill the slots in the most probable way that leaves one filled. The margin is its log odds against none."""
+        scores = found["class_logits"].float().log_softmax(dim=-1)
+        best, value = scores[..., 1:].max(dim=-1)
+        gain = best - scores[..., 0]
+        filled = (gain > 0) | (torch.arange(gain.size(-1), device=gain.device) == gain.argmax(dim=-1, keepdim=True))
+        margins = (gain * filled).sum(dim=-1)
+        return {"pronoun_margins": margins, "pronoun_types": (value + 1) * filled, "pronoun_scores": best.exp()}

@@ -1,0 +1,1 @@
+"""The span model of both papers."""
