@@ -2,6 +2,7 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
+PARALLEL := -n auto --maxprocesses 4
 TRIAL := runs/trial-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: install trial test quick
@@ -22,7 +23,7 @@ test: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(PARALLEL)
 
 quick: install
-	$(BIN)/pytest -q -m "not slow"
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(PARALLEL) -m "not slow"

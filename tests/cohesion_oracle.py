@@ -4,10 +4,13 @@ from bisect import bisect_right
 from collections import Counter
 
 import rhoknp
+from cohesion_tools.evaluators.bridging import BridgingReferenceResolutionEvaluator
+from cohesion_tools.evaluators.coreference import CoreferenceResolutionEvaluator
 from cohesion_tools.evaluators.pas import PASAnalysisEvaluator
 from rhoknp.cohesion import EndophoraArgument, ExophoraArgument, ExophoraReferent, Pas, Predicate
 
 from zp_hf.corpora.knp import EXOPHORS
+from zp_hf.evaluation.counting import referent_of
 from zp_hf.schema import BASIC
 
 _ANALYSES = {"omitted": ("zero_endophora", "exophora"), "direct": ("overt", "dep")}
@@ -28,6 +31,29 @@ def count_with_cohesion(sources, predicted, labels=BASIC):
                 for field in ("tp", "tp_fp", "tp_fn"):
                     counts[kind, field] += sum(getattr(cells[analysis], field) for analysis in analyses)
     return [counts[kind, "tp"] / max(1, counts[kind, over]) for kind in _ANALYSES for over in ("tp_fp", "tp_fn")]
+
+
+def count_nouns_with_cohesion(sources, written):
+    """Give the precision and the recall of event nouns, bridging and coreference, from KNP texts with answers."""
+    counts = Counter()
+    referents = [referent for referent, name in EXOPHORS.items() if name in BASIC.exophors]
+    for source, text in zip(sources, written, strict=True):
+        gold = source.parse().document()
+        events = {referent_of(gold, noun.end): noun.event for noun in gold.nouns}
+        answers, truth = rhoknp.Document.from_knp(text), rhoknp.Document.from_knp(source.text)
+
+        def is_of(kind, events=events):
+            return lambda own: events.get(getattr(own, "base_phrase", own).global_index) in kind
+
+        evaluators = [
+            PASAnalysisEvaluator(referents, BASIC.cases, is_of([True])),
+            BridgingReferenceResolutionEvaluator(referents, ["ノ"], is_of([False])),
+            CoreferenceResolutionEvaluator(referents, is_of([True, False])),
+        ]
+        for number, evaluator in enumerate(evaluators):
+            for cell in evaluator.run(answers, truth).to_numpy().flat:
+                counts.update({(number, field): getattr(cell, field) for field in ("tp", "tp_fp", "tp_fn")})
+    return [counts[n, "tp"] / max(1, counts[n, over]) for n in range(3) for over in ("tp_fp", "tp_fn")]
 
 
 def _with_answers(text, document):

@@ -35,4 +35,4 @@ class KindProcessor(HeadProcessor):
         return {"kinds": np.array([KINDS.index(p.kind) if p.kind else IGNORED for p in window.predicates()])}
 
     def decode(self, found):
-        return [KINDS[index] for index in found.arrays["best_kinds"]]
+        return [KINDS[index] for (index,) in found.each("best_kinds")]

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zp_hf import Document, ZpError
-from zp_hf.corpora.knp import KnpSource
-from zp_hf.corpora.knp_files import split_knp
+from zp_hf.corpora.knp_files import KnpSource, split_knp
 from zp_hf.corpora.squad import read_squad
 from zp_hf.corpora.treebank import parse_treebank
 from zp_hf.files.sources import SourceFile

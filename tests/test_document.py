@@ -33,6 +33,9 @@ MEMO = {
             ],
         },
     ],
+    "turns": None,
+    "nouns": None,
+    "entities": None,
 }
 
 
@@ -41,7 +44,10 @@ def test_the_json_form_comes_back_whole():
 
 
 def test_version_1_knows_the_four_cases_and_keeps_fields_that_are_not_ours():
-    stored = {name: value for name, value in MEMO.items() if name != "version"} | {"restored": "姉が", "partial": 0}
+    stored = {name: value for name, value in MEMO.items() if name != "version" and value} | {
+        "restored": "姉が",
+        "partial": 0,
+    }
     stored |= {"questions": ["誰？"], "predicates": [own | {"checked_by": "me"} for own in MEMO["predicates"]]}
     document = Document.from_dict(stored)
     assert list(document.predicates[1].by_case()) == ["ガ", "ヲ", "ニ", "ガ２"]

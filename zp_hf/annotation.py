@@ -8,8 +8,8 @@ from typing import Any, Self
 from msgspec import field
 from msgspec.structs import asdict, replace
 
-from zp_hf.schema import BASIC, Part
-from zp_hf.spans import Argument, Phrase, Predicate, Question, Sentence, Span
+from zp_hf.schema import BASIC, NULL, Part
+from zp_hf.spans import Entity, Noun, Phrase, Predicate, Question, Sentence, Span, Turn
 
 Move = Callable[[int, int, type[Part]], tuple[int, int]]
 """Takes a span's start, end and class, and gives its new start and end."""
@@ -27,6 +27,9 @@ class Annotation(Part, frozen=True):
         known_exophors: Those that the arguments speak of, if not the author, the reader and an unspecified person.
         phrases: The base phrases of gold data in KNP format, which scoring goes by.
         questions: For a model that answers questions in words.
+        turns: Who speaks, if the text is a conversation.
+        nouns: Those that have arguments, in the order of their ends. Gold data in KNP format lists all.
+        entities: What the text names more than once, and the exophors that it names at all.
         extra: The other fields of the JSON form, which zp_hf only carries along.
     """
 
@@ -38,6 +41,9 @@ class Annotation(Part, frozen=True):
     known_exophors: list[str] | None = None
     phrases: list[Phrase] | None = None
     questions: list[Question] | None = None
+    turns: list[Turn] | None = NULL
+    nouns: list[Noun] | None = NULL
+    entities: list[Entity] | None = NULL
     extra: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -56,16 +62,24 @@ class Annotation(Part, frozen=True):
             groups[index_at(self.sentences, predicate.start)][1].append(predicate)
         return groups
 
+    def mentions(self) -> list[Noun]:
+        """List the nouns by their ends. Where not all are listed, the mentions of entities count too."""
+        named = (mention for entity in (() if self.phrases else self.entities or ()) for mention in entity.mentions)
+        nouns = {m.end: Noun(m.start, m.end, self.text_of(m), None if self.nouns is None else []) for m in named}
+        nouns |= {noun.end: noun for noun in self.nouns or ()}
+        return [nouns[end] for end in sorted(nouns)]
+
     def with_layer(self, name: str, values: Iterable[Any]) -> Self:
         """Give each predicate a new value for one of its fields."""
         pairs = zip(self.predicates, values, strict=True)
         return replace(self, predicates=[replace(predicate, **{name: value}) for predicate, value in pairs])
 
     def unanswered(self) -> Self:
-        """Keep only what a model is given: the text, its sentences, and where its predicates and questions are."""
+        """Keep only what a model is given: the text, its sentences and turns, and its bare predicates and questions."""
         predicates = [Predicate(predicate.start, predicate.end, predicate.text) for predicate in self.predicates]
         questions = self.questions and [replace(question, answers=None) for question in self.questions]
-        return type(self)(self.id, self.text, self.sentences, predicates, questions=questions, extra=self.extra)
+        layers: dict[str, Any] = {"questions": questions, "turns": self.turns, "extra": self.extra}
+        return type(self)(self.id, self.text, self.sentences, predicates, **layers)
 
     def moved(self, text: str, move: Move) -> Self:
         """Carry every span of every layer over to another text. One that becomes empty is dropped."""
@@ -82,26 +96,28 @@ class Annotation(Part, frozen=True):
         fields = list(map(placed, parts, accumulate((len(part.text) + 1 for part in parts), initial=0)))
         names = [name for name in cls.__struct_fields__ if all(isinstance(own[name], list) for own in fields)]
         layers: dict[str, Any] = {name: list(chain.from_iterable(own[name] for own in fields)) for name in names}
-        layers["known_exophors"] = (
-            [name for name in parts[0].exophors if all(name in own.exophors for own in parts)]
-            if any(own.known_exophors for own in parts)
-            else None
-        )
+        if any(part.known_exophors for part in parts):
+            layers["known_exophors"] = [own for own in parts[0].exophors if all(own in p.exophors for p in parts)]
         return cls(id, text, partial=any(part.partial for part in parts), **layers)
 
     def only(self, sentences: list[Sentence]) -> Self:
         """Keep the text and these of its sentences. A case whose arguments all lie in the others becomes unknown."""
 
-        def is_kept(part: Predicate | Argument) -> bool:
+        def is_kept(part: Any) -> bool:
             return part.end is None or span_at(sentences, part.end - 1) is not None
 
-        def narrowed(predicate: Predicate) -> Predicate:
-            if all(map(is_kept, predicate.arguments or ())):
-                return predicate
-            known = [case for case, own in predicate.by_case().items() if not own or any(map(is_kept, own))]
-            return replace(predicate, arguments=list(filter(is_kept, predicate.arguments or ())), known_cases=known)
+        def narrowed(head: Any) -> Any:
+            if all(map(is_kept, head.arguments or ())):
+                return head
+            known = [case for case, own in head.by_case().items() if not own or any(map(is_kept, own))]
+            return replace(head, arguments=list(filter(is_kept, head.arguments)), known_cases=known)
 
-        return replace(self, sentences=sentences, predicates=[narrowed(p) for p in self.predicates if is_kept(p)])
+        predicates, nouns = (own and [narrowed(h) for h in own if is_kept(h)] for own in (self.predicates, self.nouns))
+        # An entity's first mention stays, since its exophor is as of that one.
+        entities = self.entities and [
+            replace(e, mentions=[*e.mentions[:1], *filter(is_kept, e.mentions[1:])]) for e in self.entities
+        ]
+        return replace(self, sentences=sentences, predicates=predicates, nouns=nouns, entities=entities)
 
 
 def index_at(spans: Sequence[Span], offset: int) -> int:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from zp_hf.annotation import Annotation, span_at
 from zp_hf.errors import ZpError
-from zp_hf.spans import Argument, Predicate, Span
+from zp_hf.spans import Argument, Noun, Predicate, Span
 
 
 def check_layers(document: Annotation) -> None:
@@ -23,6 +23,18 @@ def check_layers(document: Annotation) -> None:
                 raise ZpError(f"the clause at {_at(clause)} must hold its predicate and lie in its sentence.")
         for argument in predicate.arguments or ():
             _check_argument(document, predicate, argument)
+    _check_order(document, "turn", document.turns or ())
+    for before, noun in zip([Span(0, 0), *(document.nouns or ())], document.nouns or (), strict=False):
+        _check_span(document, "noun", noun)
+        if noun.end < before.end or not span_at(document.sentences, noun.end - 1):
+            raise ZpError(f"the noun at {_at(noun)} is out of order, or in no sentence. Sort the nouns by their ends.")
+        for argument in noun.arguments or ():
+            _check_argument(document, noun, argument)
+    for entity in document.entities or ():
+        for mention in (*entity.mentions, *entity.near):
+            _check_span(document, "mention", mention)
+        if entity.exophor not in (None, *document.exophors):
+            raise ZpError(f"an entity has the exophor {entity.exophor!r}. Give null or {', '.join(document.exophors)}.")
     for answer in (answer for question in document.questions or () for answer in question.answers or ()):
         _check_span(document, "answer", answer)
 
@@ -34,8 +46,8 @@ def _check_order(document: Annotation, name: str, spans: Sequence[Span], may_ove
             raise ZpError(f"the {name} at {_at(span)} is out of order. Sort the {name}s, or correct its offsets.")
 
 
-def _check_argument(document: Annotation, predicate: Predicate, argument: Argument) -> None:
-    place = f"the {argument.case} of the predicate at {_at(predicate)}"
+def _check_argument(document: Annotation, predicate: Predicate | Noun, argument: Argument) -> None:
+    place = f"the {argument.case} of the {type(predicate).__name__.lower()} at {_at(predicate)}"
     if argument.case not in predicate.by_case():
         raise ZpError(f"{place} is none of its known_cases. Correct it, or list the cases there.")
     if argument.exophor is None:

@@ -38,7 +38,11 @@ class Document(Annotation, frozen=True):
 
     def to_dict(self) -> dict[str, Any]:
         """Give the JSON form. The fields that only gold data has stand in it only where they are set."""
-        extra = {f"input_{name}" if _taken_for(name) else name: value for name, value in self.extra.items()}
+        extra = {}
+        for name, value in self.extra.items():
+            while _taken_for(name) or name in extra:
+                name = f"input_{name}"
+            extra[name] = value
         return {"version": stored.DOCUMENT.version} | msgspec.to_builtins(replace(self, extra={})) | extra
 
     @classmethod
@@ -70,4 +74,4 @@ class Document(Annotation, frozen=True):
 def _taken_for(name: str) -> str | None:
     """Name the field of a Document that this name is, or misspells so that gold data would teach something else."""
     alike = get_close_matches(str(name).lower(), ("partial", "known_exophors"), cutoff=0.8)
-    return name if name in _FIELDS else next(iter(alike), None)
+    return name if name in _FIELDS else next((own for own in alike if not str(name).startswith("input_")), None)

@@ -74,6 +74,10 @@ class Labels(NamedTuple):
 
 
 BASIC = Labels()
+FULL = BASIC.plus(["デ", "ト", "時間"], ["unspecified_thing"])
+"""Those that KWJA scores. A new analyser learns as many of them as its data has."""
+BRIDGING = "ノ"
+"""The case of what a noun belongs to, as a price does to its product."""
 
 
 class ZeroPronoun(Part, frozen=True):

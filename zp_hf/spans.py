@@ -6,7 +6,11 @@ Offsets are string indices into the unchanged text, end exclusive. A layer that 
 
 from __future__ import annotations
 
-from zp_hf.schema import BASIC, NULL, Part, PredicateKind, ZeroPronoun
+from collections.abc import Sequence
+
+from msgspec import field
+
+from zp_hf.schema import BASIC, BRIDGING, NULL, Part, PredicateKind, ZeroPronoun
 
 
 class Span(Part, frozen=True):
@@ -30,6 +34,16 @@ class Sentence(Span, frozen=True):
     id: str | int | None = None
 
 
+class Turn(Span, frozen=True):
+    """What one speaker says, without the label that names them."""
+
+    speaker: str
+
+
+class Mention(Span, frozen=True):
+    """A noun phrase."""
+
+
 class Phrase(Span, frozen=True):
     """A base phrase of a corpus in KNP format. It depends on the one that stands `head` phrases after it, if any."""
 
@@ -40,7 +54,8 @@ class Argument(Part, frozen=True):
     """What fills one case of a predicate: a span of the text, or an exophor.
 
     Gold data may list several for one case, such as the mentions of one entity. Any of them is right, and the first
-    says whether the case is omitted. If all are `optional`, giving no argument is right too.
+    says whether the case is omitted. If all are `optional`, giving no argument is right too. A `part` is one
+    of several coordinated phrases: it counts as right, but a model is taught the whole.
     """
 
     case: str
@@ -51,6 +66,7 @@ class Argument(Part, frozen=True):
     exophor: str | None = NULL
     score: float | None = NULL
     optional: bool = False
+    part: bool = False
 
     @property
     def span(self) -> Span | None:
@@ -73,15 +89,43 @@ class Predicate(Span, frozen=True):
 
     def by_case(self) -> dict[str, list[Argument]]:
         """Give the arguments of each case that is known, with an empty list where the predicate takes none."""
-        if self.arguments is None:
-            return {}
-        cases = BASIC.cases if self.known_cases is None else self.known_cases
-        return {case: [argument for argument in self.arguments if argument.case == case] for case in cases}
+        return _by_case(self.arguments, BASIC.cases if self.known_cases is None else self.known_cases)
 
     @property
     def is_labelled(self) -> bool:
         """Whether its zero pronouns are known, and their clause if it has any."""
         return self.zero_pronouns is not None and (self.clause is not None or not self.zero_pronouns)
+
+
+class Noun(Mention, frozen=True):
+    """A noun with the arguments of the event that it names, or with what it belongs to as the case ノ.
+
+    `known_cases` are those of a predicate and ノ unless they are listed. Gold data marks each `event` noun.
+    """
+
+    text: str
+    arguments: list[Argument] | None = NULL
+    known_cases: list[str] | None = None
+    event: bool = False
+
+    def by_case(self) -> dict[str, list[Argument]]:
+        """Give the arguments of each case that is known."""
+        return _by_case(self.arguments, (*BASIC.cases, BRIDGING) if self.known_cases is None else self.known_cases)
+
+
+def _by_case(arguments: list[Argument] | None, cases: Sequence[str]) -> dict[str, list[Argument]]:
+    return {} if arguments is None else {case: [a for a in arguments if a.case == case] for case in cases}
+
+
+class Entity(Part, frozen=True):
+    """The `mentions` of one thing, in the order of the text, and its `exophor` as of the first of them.
+
+    Gold data may list phrases that are `near` to naming it, as a kind does one of its members.
+    """
+
+    mentions: list[Mention]
+    exophor: str | None = NULL
+    near: list[Mention] = field(default_factory=list)
 
 
 class Answer(Span, frozen=True):

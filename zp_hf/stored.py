@@ -31,7 +31,7 @@ MODEL = Format("zp_hf model", 3)
 EXPORT = Format("zp_hf export", 2)
 DOCUMENT = Format("zp_hf document", 2)
 PREDICTIONS = Format("zp_hf predictions", 1)
-ARGUMENT_PREDICTIONS = Format("zp_hf argument predictions", 1)
+ARGUMENT_PREDICTIONS = Format("zp_hf argument predictions", 2)
 CROWD_TASKS = Format("zp_hf crowd tasks", 1)
 
 ANALYZER_WEIGHTS = {
@@ -42,10 +42,16 @@ ANALYZER_WEIGHTS = {
     r"^classifier\.": "heads.zero_pronouns.classifier.",
 }
 """The names that an analyser's weights had before version 3, and those that they have now."""
-_LATER_LAYERS = {"phrases": "start", "questions": "text"}  # with a key that each of their items has
+_LATER_LAYERS = {
+    "phrases": "start",
+    "questions": "text",
+    "turns": "speaker",
+    "nouns": "start",
+    "entities": "mentions",
+}  # with a key that each of their items has
 _PART_FIELDS = (
     *("start", "end", "id", "text", "clause", "kind", "zero_pronouns", "type", "role", "many", "score"),
-    *("arguments", "known_cases", "case", "omitted", "exophor", "optional"),
+    *("arguments", "known_cases", "case", "omitted", "exophor", "optional", "part"),
 )
 
 
@@ -89,7 +95,7 @@ def upgrade_config(data: Mapping[str, Any]) -> dict[str, Any]:
         size = fields.get("argument_size", 256)
         fields["heads"] = ["predicates", "clause", *(["arguments"] if size else []), "zero_pronouns"]
         fields |= {"cases": ["ガ", "ヲ", "ニ", "ガ２"], "exophors": ["author", "reader", "unspecified"]}
-        fields["argument_size"] = size or 256
+        fields |= {"argument_size": size or 256, "reach": 0}
     if version < 3:
         origin = "data that an earlier release recorded only in the model's card"
         fields["taught_by"] = [{"name": "unrecorded", "origin": origin, "terms": "That card's terms apply."}]
@@ -126,7 +132,6 @@ def name_outputs(
     if graph == "read":
         numbers = (floats[:, 0], whole[:, 1], whole[:, 2], whole[:, 3], floats[:, 4])
         return dict(zip(("margins", "starts", "ends", "classes", "scores"), numbers, strict=True))
-    choices = whole[..., 31::5]  # none, the three exophors, and then the positions
     return {
         "predicates": whole[..., :2],
         "pronoun_margins": floats[..., 2],
@@ -136,10 +141,9 @@ def name_outputs(
         "clause_starts": whole[..., 16:21],
         "clause_end_scores": floats[..., 21:26],
         "clause_ends": whole[..., 26:31],
-        "argument_exophors": choices * (choices < 4) - 1,
+        "argument_choices": whole[..., 31::5, None] - 1,  # it counted none as a choice
         "argument_starts": whole[..., 32::5],
-        "argument_ends": choices - 4,
-        "argument_scores": floats[..., 33::5],
-        "no_argument_scores": floats[..., 34::5],
-        "omitted_scores": floats[..., 35::5],
+        "argument_scores": floats[..., 33::5, None],
+        "argument_none_scores": floats[..., 34::5],
+        "argument_omitted_scores": floats[..., 35::5],
     }

@@ -3,8 +3,7 @@ from helpers import KNP, knp_text
 
 import zp_hf
 from zp_hf.corpora.catalog import KWDLC, WIKIPEDIA
-from zp_hf.corpora.knp import KnpSource
-from zp_hf.corpora.knp_files import split_knp
+from zp_hf.corpora.knp_files import KnpSource, split_knp
 from zp_hf.corpora.pas import to_questions
 from zp_hf.japanese.questions import PREFACE
 

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from zp_hf import ZpError
 from zp_hf.corpora.catalog import KWDLC, WIKIPEDIA
-from zp_hf.corpora.knp import KnpSource
-from zp_hf.corpora.knp_files import split_knp
+from zp_hf.corpora.knp_files import KnpSource, split_knp
 from zp_hf.evaluation.predictions import PredictionFile, write_predictions
 from zp_hf.evaluation.restoration import score_restoration
 from zp_hf.evaluation.scoring import score
@@ -36,7 +35,7 @@ ANSWERS = {
     "勧める": [Argument(GA, True, exophor=Exophor.READER)],  # wrong
     "作れる": [Argument(GA, True, exophor=Exophor.UNSPECIFIED), phrase(WO, "パン")],  # right; wrong
 }
-PREDICTED = replace(GOLD, predicates=[replace(p, arguments=ANSWERS[p.text]) for p in GOLD.predicates])
+PREDICTED = replace(GOLD.unanswered(), predicates=[replace(p, arguments=ANSWERS[p.text]) for p in GOLD.predicates])
 
 
 def figures(scores, suffix=""):
@@ -91,13 +90,15 @@ def test_restoration_is_scored_on_what_the_sentence_leaves_out():
     assert (scores["restoration_precision"], scores["restoration_recall"]) == (2 / 5, 2 / 4)
 
 
-def test_argument_predictions_version_1(tmp_path):
+@pytest.mark.parametrize("version", "12")
+def test_argument_predictions_of_each_version(tmp_path, version):
     write_predictions(path := tmp_path / "answers.jsonl", [GOLD], [PREDICTED])
     lines = path.read_text(encoding="utf-8").splitlines()
     assert lines[:2] == [
-        '{"format": "zp_hf argument predictions", "version": 1}',
+        '{"format": "zp_hf argument predictions", "version": 2}',
         '["shop:12",["ガ",false,0,1,null],["ヲ",false,4,6,null]]',
     ]
+    path.write_text("\n".join([lines[0].replace("2", version), *lines[1:]]), encoding="utf-8")
     assert score([GOLD], PredictionFile.read(path).answers_for([GOLD])) == score([GOLD], [PREDICTED])
     path.write_text("\n".join(lines).replace("4,6", "4,600"), encoding="utf-8")
     with pytest.raises(ZpError, match="document shop"):

@@ -49,7 +49,7 @@ def test_no_predicates_give_an_empty_layer(analyze):
         "text": "",
         "sentences": [],
         "predicates": [],
-    }
+    } | dict.fromkeys(("turns", "nouns", "entities"))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import zp_hf
 from zp_hf.cli import main
-from zp_hf.corpora.knp import KnpSource
+from zp_hf.corpora.knp_files import KnpSource
 from zp_hf.evaluation.scoring import score
 from zp_hf.models.loading import load_for_training
 
@@ -26,11 +26,13 @@ def targets(processor, documents, training=False):
         batch = {name: array[0] for name, array in processor.collate([window]).items()}
         text = "".join(e.document.text_of(piece.span) for e in window.excerpts for piece in e.pieces)
         for (first, last), choices, ends in zip(
-            *map(batch.get, ("predicates", "right_choices", "right_ends")), strict=True
+            *map(batch.get, ("predicates", "argument_right_choices", "argument_right_ends")), strict=True
         ):
             if first >= 0:
                 names = [[["none", "author", "reader", "unspecified"][i] for i in row.nonzero()[0]] for row in choices]
-                phrases = [[text[batch["phrase_starts"][end] : end + 1] for end in row.nonzero()[0]] for row in ends]
+                phrases = [
+                    [text[batch["argument_phrase_starts"][end] : end + 1] for end in row.nonzero()[0]] for row in ends
+                ]
                 yield text[first : last + 1], [a + b for a, b in zip(names, phrases, strict=True)][:3]
 
 

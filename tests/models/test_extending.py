@@ -63,14 +63,14 @@ def test_data_that_knows_the_basic_labels_teaches_nothing_of_the_others(encoder,
     )
     processor = model.processor(tokenizer)
     batch = processor.collate(processor.windows(zp_hf.load_documents("train", data_dir=knp_corpus(tmp_path / "c")))[0])
-    _, _, dative, _, place = batch["right_choices"][0, 0].tolist()
+    _, _, dative, _, place = batch["argument_right_choices"][0, 0].tolist()
     assert (dative, place) == ([True, False, False, False, True], [False] * 5)
 
 
 def test_a_head_is_added_in_one_file(encoder, tmp_path, monkeypatch):
     monkeypatch.setitem(HEADS, "kind", KindHead)
     monkeypatch.setitem(HEAD_PROCESSORS, "kind", KindProcessor)
-    folder = train(encoder(), tmp_path / "model", "--num_train_epochs", "15")
+    folder = train(encoder(), tmp_path / "model", "--num_train_epochs", "15", "--heads", "kind")
     gold = zp_hf.load_documents("train", "paper", "@sample")
     wanted, found = ([p.kind for d in documents for p in d.predicates] for documents in (gold, analysed(folder, gold)))
     assert sum(map(str.__ne__, wanted, found)) < sum(kind != "verb" for kind in wanted) / 2

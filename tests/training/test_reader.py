@@ -6,7 +6,6 @@ from safetensors.torch import load_file
 
 import zp_hf
 from zp_hf.cli import main
-from zp_hf.evaluation.scoring import score
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
 

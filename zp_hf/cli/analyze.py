@@ -46,6 +46,10 @@ def _render(documents: Iterable[Document], format: str, restorer: Restorer, rest
         from zp_hf.inference.page import as_html
 
         return as_html(documents)
+    if format == "knp":
+        from zp_hf.inference.knp_output import as_knp
+
+        return as_knp(documents)
     if format == "jsonl":
         return as_jsonl(documents, restorer if restores else None)
     return as_restored(documents, restorer) if restores else as_text(documents)

@@ -90,8 +90,8 @@ def _texts(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", help=_MODEL_HELP)
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    add("--input", choices=["text", "lines", "jsonl"], help="what a document is (default: text; jsonl for *.jsonl)")
-    add("--field", help="the text's field in JSONL (default: text)")
+    add("--input", choices=["text", "lines", "jsonl", "knp"], help="what a document is (default: by the suffix)")
+    add("--field", help="the text's field in JSONL (default: text, or else messages)")
     add("--id_field", help="the ID's field in JSONL (default: id)")
     add("--encoding", help="default: UTF-8, UTF-16, CP932, EUC-JP or ISO-2022-JP, whichever the file is")
     add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
@@ -100,7 +100,9 @@ def _texts(parser: ArgumentParser) -> None:
 def _analyze(parser: ArgumentParser) -> None:
     _texts(parser)
     add = parser.add_argument
-    add("--format", choices=["jsonl", "text", "restored", "html"], help="default: text in a terminal, else jsonl")
+    add(
+        "--format", choices=["jsonl", "text", "restored", "html", "knp"], help="default: text in a terminal, else jsonl"
+    )
     add("--output", "-o", type=Path, metavar="FILE", help="write to this new file (default: standard output)")
     add("--with_restored", action="store_true", help="add the restored text and its insertions to jsonl")
     add("--threshold", type=_probability, help="restore only arguments with at least this score")

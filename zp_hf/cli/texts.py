@@ -8,7 +8,8 @@ from tqdm import tqdm
 
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.inputs import STANDARD_INPUT, TextFiles, list_files
+from zp_hf.inference.input_files import STANDARD_INPUT, list_files
+from zp_hf.inference.inputs import TextFiles
 from zp_hf.inference.pipeline import pipeline
 from zp_hf.inference.texts import analyze_texts
 

@@ -39,6 +39,16 @@ WIKIPEDIA = PinnedCorpus(
         or (path.parent.name == "id" and path.name in ("train.id", "dev.id", "test.id"))
     ),
 )
+JCRE3 = PinnedCorpus(
+    "https://github.com/riken-grp/J-CRe3",
+    commit="c3b0394eae86469adebe78b53749c05542803fa2",
+    digest="8347b47daf628337e7e9493daf541644b9645288c2eee59a2139b6f0428f2b6c",
+    wanted=lambda path: (
+        path.parts[1:2] in (("textual_annotations",), ("transcriptions",), ("id",))
+        and path.suffix in (".knp", ".txt", ".id")
+        and not any(part.startswith("agreement") for part in path.parts)
+    ),
+)
 JAQUAD = PinnedCorpus(
     "https://github.com/SkelterLabsInc/JaQuAD",
     commit="23f5d72cc273c49b35e2d9efe0f51757aa1770bd",
@@ -99,6 +109,7 @@ _PUBLIC = {
         "Kyoto University's Wikipedia Annotated Corpus",
         "The Wikipedia Annotated Corpus is CC BY-SA 4.0.",
     ),
+    "jcre3": (JCRE3, "the dialogues of J-CRe3 (Ueda et al., 2024)", "J-CRe3 is CC BY-SA 4.0."),
     "jaquad": (JAQUAD, "JaQuAD (So, Byun, Kang and Cho, 2022)", "JaQuAD is CC BY-SA 3.0."),
     "jsquad": (JSQUAD, "JSQuAD, of JGLUE (Kurihara, Kawahara and Shibata, 2022)", "JSQuAD is CC BY-SA 4.0."),
 }

@@ -15,6 +15,8 @@ class Content(Enum):
     """Trees or Documents."""
     KNP = auto()
     """Documents in KNP format, or a list of the IDs of a split."""
+    TRANSCRIPTIONS = auto()
+    """Who says what in the dialogues of J-CRe3."""
     QUESTIONS = auto()
     OTHER = auto()
 
@@ -49,6 +51,8 @@ def _sniffed(file: SourceFile) -> Content:
     data, start = file.data.replace(b"\0", b""), _start(file)
     if file.path.stem.upper() == "README" or start.startswith(b"#!"):
         return Content.OTHER
+    if file.path.parent.parent.name == "transcriptions" and b"\t" in start:
+        return Content.TRANSCRIPTIONS
     if start.startswith(b"{") and b'"paragraphs"' in data:
         return Content.QUESTIONS
     if start.startswith((b"{", b"[")):

@@ -65,7 +65,9 @@ def _pas_qa(sources: Sequence[Source], notes: list[str]) -> Converted:
         parsed = parse_question(row["question"])
         row["case"] = parsed[0].value if parsed else None
     for split, documents in split_knp((file for files in groups for file in files[Content.KNP]), notes).items():
-        data.splits[split] += (row for document in documents for row in to_questions(document.parse()))
+        data.splits[split] += (
+            row for document in documents for row in to_questions(document.parse(joins_conjuncts=False))
+        )
     return _questions({"default": data}, sources, notes)
 
 

@@ -13,6 +13,7 @@ import msgspec
 from zp_hf.corpora.cache import built_once
 from zp_hf.corpora.catalog import SAMPLE, Source, find_source
 from zp_hf.corpora.contents import Content
+from zp_hf.corpora.jcre3 import with_turns
 from zp_hf.corpora.knp_files import split_knp
 from zp_hf.corpora.pas import is_pas_file, to_documents
 from zp_hf.corpora.splits import CONFIGS, SPLITS, Splits, missing_split, split_documents, without_leaks
@@ -71,8 +72,10 @@ class Corpus:
             treebank = parse_treebank(files[Content.PASSAGES], self.source.place)
             yield split_documents(treebank.passages, self.config, treebank.stated_splits)
         if files[Content.KNP]:
-            sources = split_knp(files[Content.KNP], notes)
-            yield {split: [text.parse(self.labels).document() for text in own] for split, own in sources.items()}
+            spoken = files[Content.TRANSCRIPTIONS]  # J-CRe3 has second annotations too, which are no part of it
+            sources = split_knp((f for f in files[Content.KNP] if not (spoken and "agreement" in f.path.parts)), notes)
+            read = {split: [text.parse(self.labels).document() for text in own] for split, own in sources.items()}
+            yield {split: with_turns(own, spoken) for split, own in read.items()} if spoken else read
         if files[Content.QUESTIONS]:
             data = read_squad(files[Content.QUESTIONS])
             data.drop_leaks()

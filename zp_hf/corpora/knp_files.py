@@ -1,21 +1,53 @@
 """Cut KNP files into documents, and deal those to the splits."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import rhoknp
 from rhoknp.utils.comment import extract_did_and_sid
 
-from zp_hf.corpora.knp import KnpSource
+from zp_hf.corpora.knp import KnpText
 from zp_hf.corpora.splits import SPLITS, split_named_in, split_of, stated_split, unique
 from zp_hf.errors import ZpError
 from zp_hf.files.sources import SourceFile
+from zp_hf.schema import BASIC, Labels
 
 _SENTENCE_IDS = [rhoknp.Sentence.SID_PAT_KWDLC, rhoknp.Sentence.SID_PAT_WAC, rhoknp.Sentence.SID_PAT]
 _ARGUMENT_LISTS = ("split_for_pas", "full")  # KWDLC and the Kyoto Text Corpus have other lists for parsing
 _WORD = re.compile(r"^(?![#*+] |EOS$)\S+", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class KnpSource:
+    """One document, not yet parsed. `split` is the one that its file names. `is_named` if its sentence IDs name it."""
+
+    id: str
+    place: str
+    text: str
+    split: str | None = None
+    is_named: bool = True
+
+    def parse(self, labels: Labels = BASIC, joins_conjuncts: bool = True) -> KnpText:
+        """rhoknp keeps entities in one table for all documents, so they are read at once."""
+        logger, place = logging.getLogger("rhoknp"), f"{self.place}, document {self.id}"
+        level = logger.level
+        logger.setLevel(logging.ERROR)  # it warns a thousand times, of annotations that are not used here
+        try:
+            text = KnpText(self.id, rhoknp.Document.from_knp(self.text), labels, joins_conjuncts)
+            text.nouns  # noqa: B018
+        except (ValueError, AssertionError, AttributeError, IndexError, KeyError) as error:
+            raise ZpError(f"{place}: this is not KNP format ({error}). Correct it.") from None
+        finally:
+            logger.setLevel(level)
+        sizes = {sentence.sid: len(sentence.base_phrases) for sentence in text.parsed.sentences}
+        for phrase in text.parsed.base_phrases:
+            for tag in (tag for tag in phrase.rel_tags if tag.sid is not None):
+                if (tag.base_phrase_index or 0) >= sizes.get(tag.sid or phrase.sentence.sid, 0):
+                    raise ZpError(f"{place}: {tag.to_fstring()} points at no phrase of it. Correct its sid and id.")
+        return text
 
 
 def split_knp(files: Iterable[SourceFile], notes: list[str]) -> dict[str, list[KnpSource]]:
@@ -27,7 +59,7 @@ def split_knp(files: Iterable[SourceFile], notes: list[str]) -> dict[str, list[K
     lists = [file for file in files if file.path.suffix.lower() == ".id" and split_named_in(file.path.name)]
     lists = [file for file in lists if file.path.parent.name in _ARGUMENT_LISTS] or lists
     listed = {i: s for s in SPLITS for f in lists if split_named_in(f.path.name) == s for i in f.text().split()}
-    found = [source for file in files if file.path.suffix.lower() != ".id" for source in _documents(file)]
+    found = [source for file in files if file.path.suffix.lower() != ".id" for source in documents_in(file)]
     annotated = {source.id for source in found if "<rel " in source.text}
     if found and not annotated:
         raise ZpError(f"{found[0].place}: no document has a <rel> tag. Give KNP files with annotated relations.")
@@ -61,7 +93,7 @@ def _distinct(sources: Iterable[KnpSource]) -> Iterator[KnpSource]:
             raise ZpError(f"{source.place}: the document {source.id} is in {first.place} too. Keep one of them.")
 
 
-def _documents(file: SourceFile) -> Iterator[KnpSource]:
+def documents_in(file: SourceFile) -> Iterator[KnpSource]:
     """A file may hold many documents, as the Kyoto Text Corpus's do. Their sentence IDs tell them apart."""
     documents: dict[str, list[str]] = {}
     lines: list[str] | None = None

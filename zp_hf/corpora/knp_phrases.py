@@ -57,6 +57,20 @@ def _is_predicative(phrase: BasePhrase, words: Sequence[Morpheme]) -> bool:
     return has_subject and words[-1].pos != "助詞" and (phrase.parent is None or phrase.morphemes[-1].subpos == "読点")
 
 
+def is_noun(phrase: BasePhrase, kind: PredicateKind | None) -> bool:
+    """Stands for KNP's 体言 feature, and uses it where a file has it. `kind` is the phrase's, as a predicate."""
+    head = _last_noun(phrase.morphemes)
+    is_nominal = head.pos in ("名詞", "接尾辞", "未定義語", "形容詞") or head.subpos == "名詞形態指示詞"
+    return "体言" in phrase.features or (is_nominal and kind in (None, PredicateKind.NOMINAL))
+
+
+def is_event_noun(phrase: BasePhrase, kind: PredicateKind | None) -> bool:
+    """Stands for the feature 非用言格解析: a noun that is no predicate, but is made from a verb or an adjective."""
+    words = (word for word in phrase.morphemes if word.pos not in _FUNCTION_WORDS)
+    is_derived = any(word.subpos == "サ変名詞" or word.pos == "形容詞" for word in words)
+    return "非用言格解析" in phrase.features or (is_derived and kind is None and "体言" not in phrase.features)
+
+
 def find_noun_phrase(phrase: BasePhrase) -> Span:
     """Give the compound or name that the phrase heads, without particles, with offsets into the sentence.
 

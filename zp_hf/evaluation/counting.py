@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zp_hf.annotation import span_at
+from zp_hf.annotation import index_at, span_at
 from zp_hf.document import Document
 from zp_hf.spans import Predicate
 
@@ -34,6 +34,11 @@ def pair_predicates(gold: Document, predicted: Document) -> list[tuple[Predicate
     overlapping = (next(filter(None, map(owner.get, range(p.start, p.end))), None) for p in gold.predicates)
     pairs = zip(gold.predicates, overlapping, strict=True)
     return [(p, found or near.get(span_at(gold.phrases or (), p.start))) for p, found in pairs]
+
+
+def referent_of(gold: Document, end: int) -> int:
+    """A span stands for the base phrase of its last character, or for that character if gold has no base phrases."""
+    return index_at(gold.phrases, end - 1) if gold.phrases else end
 
 
 def has_layer(documents: Sequence[Document], *names: str) -> bool:

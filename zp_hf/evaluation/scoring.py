@@ -9,7 +9,7 @@ import numpy as np
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.evaluation.arguments import score_arguments
-from zp_hf.evaluation.counting import f1, has_layer
+from zp_hf.evaluation.counting import f1
 from zp_hf.evaluation.pronouns import Verdict, has_pronouns, score_pronouns
 from zp_hf.evaluation.reading import asked, exact_match, score_reading
 from zp_hf.evaluation.restoration import score_restoration
@@ -29,10 +29,10 @@ def score(gold: Sequence[Document], predicted: Sequence[Document], from_text: bo
     scores = score_reading(asked(gold, predicted))
     if has_pronouns(gold, predicted):
         scores |= score_pronouns(gold, predicted, from_text)
-    if has_layer(predicted, "arguments") and (arguments := score_arguments(gold, predicted)):
-        scores |= arguments
-        if from_text and all(set(BASIC.cases) <= set(p.by_case()) for d in gold for p in d.predicates):
-            scores |= score_restoration(gold, predicted)
+    scores |= score_arguments(gold, predicted)
+    is_whole = all(set(BASIC.cases) <= set(p.by_case()) for document in gold for p in document.predicates)
+    if from_text and is_whole and "all_arguments_f1" in scores:
+        scores |= score_restoration(gold, predicted)
     return scores
 
 

@@ -34,7 +34,10 @@ def titles_of(scores: Mapping[str, float], prefix: str = "") -> dict[str, str]:
             if rest[:1] == "_"
             else f"{kind} arguments{rest.replace('+', ' + ')}"
         )
-    return titles
+    named = (task for task in tasks if task.startswith(("all_arguments", "event_nouns", "bridging", "coreference")))
+    return titles | {
+        task: task.replace("_", " ", task.startswith(("all", "event"))).replace("+", " + ") for task in named
+    }
 
 
 def format_scores(scores: Mapping[str, float], prefix: str = "") -> str:

@@ -12,9 +12,9 @@ from datasets import Dataset, Value, concatenate_datasets
 from zp_hf.errors import ZpError
 from zp_hf.files.jsonl import to_line
 from zp_hf.files.writing import explained_write, names_in
+from zp_hf.inference.asking import as_document
 from zp_hf.inference.exported import find_export, load_export
 from zp_hf.inference.pipeline import TextPipeline
-from zp_hf.inference.texts import check_text
 from zp_hf.inference.torch_pipeline import load_pipeline
 from zp_hf.training.hardware import on_cpu
 
@@ -23,27 +23,28 @@ def annotate_dataset(
     dataset: Dataset,
     model: str | os.PathLike[str],
     folder: str | os.PathLike[str],
-    column: str = "text",
+    column: str | None = None,
     output_column: str = "document",
 ) -> Dataset:
     """Give the dataset with each text's Document added as JSON. Every process calls this, and gets the whole result.
+
+    `column` holds strings or chat messages. Without one, it is `text`, or else `messages`.
 
     Each process analyses one run of rows on its own device, and writes it to an Arrow file in `folder`. That must be
     empty and seen by all of them. The result is read from those files, so memory does not grow with the dataset.
     """
     state, folder = PartialState(cpu=on_cpu()), Path(folder)
+    column = column or next((name for name in ("text", "messages") if name in dataset.column_names), "text")
     if column not in dataset.column_names or output_column in dataset.column_names:
         raise ZpError(f"the columns are {dataset.column_names}. Give one as `column`, and a new `output_column`.")
     if names_in(folder):
         raise ZpError(f"{folder} holds other files. Give an empty folder.")
     if not getattr(dataset.features[column], "dtype", "").endswith("string") or dataset.data[column].null_count:
-        for row, text in enumerate(dataset[column]):
+        for row, value in enumerate(dataset[column]):
             try:
-                check_text(text)
-            except ZpError:
-                raise ZpError(
-                    f"row {row} of the column {column!r} is {text!r:.40}, not a text. Filter it out."
-                ) from None
+                as_document(value)
+            except ZpError as error:
+                raise ZpError(f"row {row} of the column {column!r} is {value!r:.40}: {error}") from None
     state.wait_for_everyone()
     folder.mkdir(parents=True, exist_ok=True)
     export = find_export(name := os.fspath(model))
@@ -54,7 +55,7 @@ def annotate_dataset(
     features[output_column] = Value("string")
 
     def annotate(texts: list[Any]) -> dict[str, list[str]]:
-        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in analyze(texts)]}
+        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in analyze(iter(texts))]}
 
     fault = None
     if state.process_index < count:

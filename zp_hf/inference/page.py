@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from jinja2 import Environment, PackageLoader
 
+from zp_hf.annotation import index_at
 from zp_hf.document import Document
 from zp_hf.inference.views import pronoun_names, referent
-from zp_hf.spans import Argument, Predicate, Span
+from zp_hf.japanese.voices import Voices
+from zp_hf.spans import Argument, Noun, Predicate, Span
 
 TEMPLATES = Environment(loader=PackageLoader("zp_hf.inference", "."), autoescape=True)
 _COLOURS = 6
@@ -34,33 +36,39 @@ def as_html(documents: Iterable[Document]) -> Iterator[str]:
     return TEMPLATES.get_template("page.html").generate(documents=shown)
 
 
-def _lines(document: Document, name: str) -> Iterator[list[_Segment]]:
-    antecedents = sorted({span for p in document.predicates for a in _omitted(p) if (span := _span(a))})
+def _lines(document: Document, name: str) -> Iterator[tuple[str | None, list[_Segment]]]:
+    """Yield each sentence's speaker, if it has one, and its segments."""
+    voices, nouns = Voices(document), defaultdict[int, list[Predicate | Noun]](list)
+    for noun in document.nouns or ():
+        nouns[index_at(document.sentences, noun.end - 1)].append(noun)
+    governing: list[Predicate | Noun] = [*document.predicates, *(document.nouns or ())]
+    antecedents = sorted({span for head in governing for a in _omitted(head) if (span := _span(a))})
     colours = {span: index % _COLOURS for index, span in enumerate(antecedents)}
     coloured = {offset: colour for span, colour in colours.items() for offset in range(*span)}
     anchors = defaultdict(list)
     for start, end in antecedents:
         anchors[start].append(f"{name}-{start}-{end}")
-    for sentence, predicates in document.by_sentence():
+    for number, (sentence, predicates) in enumerate(document.by_sentence()):
         clauses = [p.clause for p in predicates if p.clause and (p.zero_pronouns or _omitted(p))]
         opens, closes = Counter(clause.start for clause in clauses), Counter(clause.end for clause in clauses)
         heads = {offset for predicate in predicates for offset in range(predicate.start, predicate.end)}
         gaps: dict[int, list[dict[str, object]]] = defaultdict(list)
-        for predicate in predicates:
-            gaps[predicate.start] += _gaps(predicate, name, colours)
+        for head in chain(nouns[number], predicates):
+            gaps[max(head.start, sentence.start)] += _gaps(head, name, colours)
         edges = {sentence.start, sentence.end, *opens, *closes, *gaps, *(predicate.end for predicate in predicates)}
         edges |= {
             o for o in range(sentence.start, sentence.end) if o in anchors or coloured.get(o) != coloured.get(o - 1)
         }
-        yield [
+        segments = [
             _Segment(
                 document.text_of(Span(a, b)), opens[a], closes[b], a in heads, coloured.get(a), anchors[a], gaps[a]
             )
             for a, b in pairwise(sorted(edges))
         ]
+        yield voices.speaker(sentence.end - 1), segments
 
 
-def _gaps(predicate: Predicate, name: str, colours: dict[tuple[int, int], int]) -> list[dict[str, object]]:
+def _gaps(predicate: Predicate | Noun, name: str, colours: dict[tuple[int, int], int]) -> list[dict[str, object]]:
     pronouns = " ".join(pronoun_names(predicate))
     gaps: list[dict[str, object]] = []
     for argument in _omitted(predicate):
@@ -71,7 +79,7 @@ def _gaps(predicate: Predicate, name: str, colours: dict[tuple[int, int], int]) 
     return gaps or [{"label": pronoun, "title": "", "bare": True} for pronoun in pronoun_names(predicate)]
 
 
-def _omitted(predicate: Predicate) -> list[Argument]:
+def _omitted(predicate: Predicate | Noun) -> list[Argument]:
     return [argument for argument in predicate.arguments or [] if argument.omitted]
 
 

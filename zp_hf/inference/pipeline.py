@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
+from zp_hf.inference.asking import Request, Spans, check_text
+from zp_hf.inference.conversations import is_conversation
 from zp_hf.inference.exported import find_export, load_export
-from zp_hf.inference.texts import Request, Spans, analyze_texts, check_text
+from zp_hf.inference.texts import analyze_texts
 from zp_hf.japanese.questions import EXOPHOR_WORDS, PREFACE, exophor_at, parse_question, preface_length
 from zp_hf.models.annotator import Annotator
 from zp_hf.spans import Question
@@ -31,14 +33,14 @@ class TextPipeline:
         self.annotator = annotator
 
     def __call__(self, texts: Any, predicates: Any = None) -> Any:
-        """Give a Document for a string, a list for a list or tuple, and for any other iterable an iterator, in order.
+        """Give a Document for one input, a list for a list or tuple of them, and for any other iterable an iterator.
 
         Args:
-            texts: One text, or several.
+            texts: A string, a list of chat messages, or a Document whose sentences and turns are kept; or several.
             predicates: `(start, end)` offsets, with one list for each text. Without them an analyser finds its own.
         """
-        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
-            return next(analyze_texts(self.annotator, [Request(texts, None, predicates)]))  # type: ignore[arg-type]
+        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable) or is_conversation(texts):
+            return next(analyze_texts(self.annotator, [Request(texts, None, predicates)]))
         documents = analyze_texts(self.annotator, _requests(texts, predicates))
         return list(documents) if isinstance(texts, list | tuple) else documents
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from zp_hf.document import Document
 from zp_hf.files.jsonl import to_line
 from zp_hf.japanese.restoration import Insertion, insert
-from zp_hf.spans import Argument, Predicate
+from zp_hf.japanese.voices import Voices
+from zp_hf.spans import Argument, Noun, Predicate
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -30,6 +31,7 @@ def as_jsonl(documents: Iterable[Document], restorer: Restorer | None = None) ->
         data = document.to_dict()
         if restorer:
             insertions = restorer.insertions(document)
+            data |= {f"input_{name}": data[name] for name in ("restored", "insertions") if name in data}
             data["restored"] = insert(document.text, insertions)
             data["insertions"] = [{"offset": insertion.offset, "text": insertion.text} for insertion in insertions]
         yield to_line(data)
@@ -42,13 +44,22 @@ def as_restored(documents: Iterable[Document], restorer: Restorer) -> Iterator[s
 
 
 def as_text(documents: Iterable[Document]) -> Iterator[str]:
-    """Yield each sentence, and under it what each predicate leaves out. Control characters are shown as escapes."""
+    """Yield each sentence with what it leaves out, and then the entities. Control characters are shown as escapes."""
     for document in documents:
         lines = [f"# {document.id}"] if document.id is not None else []
+        voices, nouns = Voices(document), (document.nouns or [])[::-1]
         for sentence, predicates in document.by_sentence():
-            lines.append(document.text_of(sentence))
+            speaker, heads = voices.speaker(sentence.end - 1), list[Predicate | Noun](predicates)
+            while nouns and nouns[-1].end <= sentence.end:
+                heads.append(nouns.pop())
+            lines.append(("" if speaker is None else f"【{speaker}】") + document.text_of(sentence))
             lines += (
-                f"    {predicate.text}: {'  '.join(gaps)}" for predicate in predicates if (gaps := _gaps(predicate))
+                f"    {h.text}: {'  '.join(gaps)}" for h in sorted(heads, key=lambda h: h.end) if (gaps := _gaps(h))
+            )
+        for entity in document.entities or ():
+            lines.append(
+                "= "
+                + " = ".join([*map(document.text_of, entity.mentions), *[f"({entity.exophor})"] * bool(entity.exophor)])
             )
         yield "".join(_CONTROL.sub(lambda match: ascii(match[0])[1:-1], line) + "\n" for line in [*lines, ""])
 
@@ -58,12 +69,13 @@ def referent(argument: Argument) -> str:
     return argument.text or f"({argument.exophor})"
 
 
-def pronoun_names(predicate: Predicate) -> list[str]:
-    """Name a predicate's zero pronouns, as in `pro-SBJ`."""
-    return [f"{pronoun.type}-{pronoun.role}" for pronoun in predicate.zero_pronouns or []]
+def pronoun_names(head: Predicate | Noun) -> list[str]:
+    """Name a predicate's zero pronouns, as in `pro-SBJ`. A noun has none."""
+    pronouns = head.zero_pronouns if isinstance(head, Predicate) else None
+    return [f"{pronoun.type}-{pronoun.role}" for pronoun in pronouns or []]
 
 
-def _gaps(predicate: Predicate) -> list[str]:
+def _gaps(predicate: Predicate | Noun) -> list[str]:
     omitted = [argument for argument in predicate.arguments or [] if argument.omitted]
     gaps = [f"{a.case}→{referent(a)}" + ("" if a.score is None else f" {a.score:.2f}") for a in omitted]
     return gaps + [f"[{name}]" for name in pronoun_names(predicate)]

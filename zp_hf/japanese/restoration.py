@@ -1,11 +1,12 @@
 """Write omitted arguments back into the text. A wrong insertion is worse than none, so every doubt gives none."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from zp_hf.annotation import Annotation
 from zp_hf.errors import ZpError
+from zp_hf.japanese.naming import SELF_NAMES, Names
 from zp_hf.schema import Case, Exophor, PronounType, Role
 from zp_hf.spans import Argument, Predicate, Span
 
@@ -16,11 +17,6 @@ PARTICLES: dict[str, str] = {Case.NOMINATIVE: "が", Case.ACCUSATIVE: "を", Cas
 _REFERRING = {PronounType.PRO, PronounType.SPEAKER, PronounType.HEARER}
 # The treebanks make a predicate of いただく in 送っていただく, but a reader hears one verb.
 _AUXILIARY = re.compile("(?<=[てで])(?:いただ|頂|くださ|下さ|くれ|もら|貰)")
-_QUOTATION = re.compile("「[^「」]*」|『[^『』]*』")
-_SELF_NAMES = {
-    Exophor.AUTHOR: ("私", "私|わたし|わたくし|あたし|僕|ぼく|俺|おれ|我々|われわれ|弊社|当社|当店|筆者"),
-    Exophor.READER: ("あなた", "あなた|貴方|君|きみ|お前|皆さん|みなさん|皆様|お客様|御社|貴社"),
-}
 _LEAD_IN = re.compile(
     r"[\s・●■◆※]*(?:(?:そして|しかし|だから|それで|それから|ところが|ところで|けれども?|ただし|すると|つまり|さらに)[、，]?"
     r"|(?:また|でも|ただ|なお|さて|では|そこで|一方|はい|いいえ|ええ|ああ)[、，])?\s*"
@@ -46,10 +42,7 @@ def find_insertions(document: Annotation, threshold: float, author: str | None, 
     """List what to insert, in the order of the restored text."""
     if document.predicates and all(predicate.arguments is None for predicate in document.predicates):
         raise ZpError("this document has no arguments to restore. Analyse it with a model that was trained on them.")
-    names: dict[str, str] = {
-        exophor: name or _name_in(document.text, exophor)
-        for exophor, name in ((Exophor.AUTHOR, author), (Exophor.READER, reader))
-    }
+    names = Names(document, {Exophor.AUTHOR: author, Exophor.READER: reader})
     insertions = []
     for sentence, predicates in document.by_sentence():
         text, met = document.text_of(sentence), set()
@@ -57,12 +50,12 @@ def find_insertions(document: Annotation, threshold: float, author: str | None, 
         for predicate in sorted(predicates, key=lambda p: ((p.clause or sentence).start, -(p.clause or p).end)):
             if _AUXILIARY.match(document.text, predicate.start):
                 continue
-            for argument, name in _missing(predicate, sentence, names, threshold):
-                is_new = name not in met
-                met.add(name)
-                if is_new and not re.search(re.escape(name) + "[はもがをに]", text):
-                    offset = _place(document.text, sentence, predicates, predicate, argument)
-                    insertions.append(Insertion(offset, name + PARTICLES[argument.case], predicate, argument))
+            for argument in _missing(predicate, sentence, threshold):
+                if (name := names.of(argument, predicate.start)) and name not in met:
+                    met.add(name)
+                    if not re.search(re.escape(name) + "[はもがをに]", text):
+                        offset = _place(document.text, sentence, predicates, predicate, argument)
+                        insertions.append(Insertion(offset, name + PARTICLES[argument.case], predicate, argument))
     return sorted(insertions, key=lambda insertion: insertion.offset)
 
 
@@ -75,19 +68,15 @@ def insert(text: str, insertions: Sequence[Insertion]) -> str:
 
 def restorable(argument: Argument, sentence: Span) -> bool:
     """Whether an argument is something definite that the sentence leaves out."""
-    is_outside = argument.exophor in _SELF_NAMES if argument.end is None else argument.end <= sentence.start
+    is_outside = argument.exophor in SELF_NAMES if argument.end is None else argument.end <= sentence.start
     return argument.omitted and argument.case in PARTICLES and is_outside
 
 
-def _missing(
-    predicate: Predicate, sentence: Span, names: Mapping[str, str], threshold: float
-) -> Iterator[tuple[Argument, str]]:
+def _missing(predicate: Predicate, sentence: Span, threshold: float) -> Iterator[Argument]:
     for case, arguments in predicate.by_case().items():
-        if arguments and restorable(arguments[0], sentence) and _has_gap(predicate, case):
-            argument = arguments[0]
-            name = names.get(argument.exophor) if argument.exophor else argument.text
-            if name and name.strip() and (argument.score is None or argument.score >= threshold):
-                yield argument, name
+        is_missing = arguments and restorable(arguments[0], sentence) and _has_gap(predicate, case)
+        if is_missing and (arguments[0].score is None or arguments[0].score >= threshold):
+            yield arguments[0]
 
 
 def _has_gap(predicate: Predicate, case: str) -> bool:
@@ -97,13 +86,6 @@ def _has_gap(predicate: Predicate, case: str) -> bool:
     is_subject = case == Case.NOMINATIVE
     types = {pronoun.type for pronoun in predicate.zero_pronouns if (pronoun.role == Role.SUBJECT) == is_subject}
     return types <= _REFERRING and (bool(types) or not is_subject)
-
-
-def _name_in(text: str, exophor: Exophor) -> str:
-    """Find what the text calls its author or reader, outside quotations, where others speak."""
-    default, words = _SELF_NAMES[exophor]
-    found = re.search(f"(?<![一-鿿ァ-ヶ])(?:{words})(?:たち|達|ども|ら)?(?=[はがもをにの])", _QUOTATION.sub("", text))
-    return found[0] if found else default
 
 
 def _place(text: str, sentence: Span, predicates: Sequence[Predicate], predicate: Predicate, argument: Argument) -> int:

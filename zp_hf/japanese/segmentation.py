@@ -1,9 +1,9 @@
 """Split text into Juman words, for encoders that were pretrained on text split that way."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from zp_hf.extras import import_extra
 
@@ -34,16 +34,38 @@ def widen(text: str) -> str:
     return text.translate(_FULL_WIDTH)
 
 
+class JumanWord(NamedTuple):
+    """A word in full width, with its offsets, its part of speech, and the kind and form of its conjugation."""
+
+    start: int
+    end: int
+    text: str
+    pos: str
+    subpos: str
+    kind: str
+    form: str
+    lemma: str
+    reading: str
+
+
 def juman_words(text: str) -> list[tuple[int, int]]:
     """Give the offsets of the words that MeCab finds with the Juman dictionary, as in Iwata et al., section 4.2."""
-    words = []
+    return [(start, end) for start, end, _ in _nodes(text)]
+
+
+def tag_words(text: str) -> Iterator[JumanWord]:
+    """Give the same words with their tags. An unknown word is its own lemma and reading."""
+    for start, end, node in _nodes(text):
+        tags = [*node.feature_raw.split(","), "*", "*"][:6]
+        yield JumanWord(start, end, node.surface, *tags[:4], *(node.surface if own == "*" else own for own in tags[4:]))
+
+
+def _nodes(text: str) -> Iterator[tuple[int, int, Any]]:
     for chunk in _CHUNK.finditer(widen(text)):
         end = chunk.start()
-        for word in _tagger()(chunk[0]):
-            start = end + len(word.white_space)
-            end = start + len(word.surface)
-            words.append((start, end))
-    return words
+        for node in _tagger()(chunk[0]):
+            start = end + len(node.white_space)
+            yield start, (end := start + len(node.surface)), node
 
 
 @cache

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import regex
 
-from zp_hf.spans import Argument
+from zp_hf.spans import Argument, Mention
 
 # Half-width kana, and enclosed or squared words such as ㈱ and ㍿. The training data has the other wide and odd forms.
 _COMPATIBLE = r"\uff61-\uff9f\u3220-\u3243\u3280-\u32b0\u32ff-\u3357\u337b-\u337f"
@@ -43,9 +43,17 @@ class Spelling:
         first, last = bisect_right(self.original_edges, start) - 1, bisect_left(self.original_edges, end)
         return self.edges[first], self.edges[last]
 
+    def within(self, start: int, end: int) -> tuple[int, int]:
+        """Move both edges up to whole characters of the model's spelling, so that neighbours do not come to overlap."""
+        return self.edges[bisect_left(self.original_edges, start)], self.edges[bisect_left(self.original_edges, end)]
+
     def back(self, start: int, end: int, kind: type) -> tuple[int, int]:
-        """An argument takes each character that it touches. Other edges move up, so that spans keep their order."""
-        first = bisect_right(self.edges, start) - 1 if kind is Argument else bisect_left(self.edges, start)
+        """A noun phrase takes each character that it touches. Other edges move up, so that spans keep their order."""
+        first = (
+            bisect_right(self.edges, start) - 1
+            if issubclass(kind, Argument | Mention)
+            else bisect_left(self.edges, start)
+        )
         return self.original_edges[first], self.original_edges[bisect_left(self.edges, end)]
 
 

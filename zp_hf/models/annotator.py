@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+from msgspec.structs import replace
+
 from zp_hf.document import Document
 from zp_hf.encoding.batching import within_budget
 from zp_hf.errors import ZpError
@@ -20,17 +22,18 @@ class Annotator:
     runtime: Runtime
 
     def __call__(self, documents: Sequence[Document], given: bool) -> list[Document]:
-        """Answer for the documents' own predicates or questions if they are `given`, or else find the predicates."""
+        """Answer for the documents' own predicates, nouns or questions if they are `given`, or else find them."""
         if not given and "predicates" not in self.processor.layers:
             raise ZpError(
                 "this model answers only for given predicates. Pass predicates=[(start, end), …], or use an analyser "
                 "that was trained on a treebank, such as --source @keyaki."
             )
-        documents = [document.unanswered() for document in documents]
-        windows = self.processor.windows(documents)
+        nouns = (document.mentions() if given else None for document in documents)
+        asked = [document.unanswered() for document in documents]
+        windows = self.processor.windows([replace(own, nouns=next(nouns)) for own in asked])
         outputs = self._outputs(list(chain.from_iterable(windows)), given)
         threshold = Threshold(self.processor.settings.null_threshold)
-        return annotated(self.processor, documents, windows, outputs, given, threshold)
+        return annotated(self.processor, asked, windows, outputs, given, threshold)
 
     def _outputs(self, windows: Sequence[Any], given: bool) -> list[Any]:
         """Run the windows in batches of like length, and give the outputs in the windows' order."""

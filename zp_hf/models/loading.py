@@ -24,7 +24,7 @@ from zp_hf.models.configuration import ZeroPronounConfig
 from zp_hf.models.depth import freeze_lower_layers, keep_lower_layers
 from zp_hf.models.modeling import ZeroPronounModel, refuse_missing
 from zp_hf.models.qa.modeling import BertForZeroPronounQA
-from zp_hf.schema import BASIC, Labels
+from zp_hf.schema import Labels
 
 Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
 
@@ -38,10 +38,10 @@ def load_trained(name: str) -> Loaded:
         return AutoModel.from_pretrained(name, use_safetensors=True), _load_tokenizer(name)
 
 
-def labels_known_to(name: str) -> Labels:
-    """Give a trained analyser's cases and exophors, or the basic ones for any other model."""
+def labels_known_to(name: str) -> Labels | None:
+    """Give a trained analyser's cases and exophors, or None for any other model."""
     with _explained(name):
-        return getattr(AutoConfig.from_pretrained(name, trust_remote_code=False), "labels", BASIC)
+        return getattr(AutoConfig.from_pretrained(name, trust_remote_code=False), "labels", None)
 
 
 def load_for_training(
@@ -78,7 +78,7 @@ def load_for_training(
             if "reading" in settings and settings["reading"] != config.reading:
                 raise ZpError("this answers the other kind of question. Train it further with the recipe that made it.")
             heads = settings.pop("heads", [])  # an analyser may gain heads, but keeps those that it has
-            if "arguments" in getattr(config, "heads", ()):
+            if {"arguments", "nouns", "entities"} & set(getattr(config, "heads", ())):
                 for key in ("cases", "exophors"):
                     if settings.get(key, known := getattr(config, key)) != known:
                         raise ZpError(f"its {key} are {' '.join(known)}. For others, start from a pretrained encoder.")

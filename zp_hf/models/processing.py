@@ -9,7 +9,8 @@ from typing import Any, Generic, Protocol, TypeVar
 from zp_hf.document import Document
 from zp_hf.encoding.batching import Arrays
 from zp_hf.encoding.tokens import TextTokenizer
-from zp_hf.encoding.windows import Window, WindowMaker
+from zp_hf.encoding.window_maker import WindowMaker
+from zp_hf.encoding.windows import Window
 from zp_hf.errors import ZpError
 from zp_hf.models.settings import Settings
 from zp_hf.schema import BASIC, Labels, to_label
@@ -121,11 +122,19 @@ class SentenceProcessor(Processor[Window]):
 
     maker: WindowMaker
 
+    @property
+    def knows_speakers(self) -> bool:
+        """Whether the model has learnt to read who speaks."""
+        return False
+
     def windows(self, documents: Sequence[Document]) -> list[list[Window]]:
-        return [[Window([excerpt]) for excerpt in excerpts] for excerpts in self.maker.excerpts(documents)]
+        return [
+            [Window([excerpt]) for excerpt in excerpts]
+            for excerpts in self.maker.excerpts(documents, speakers=self.knows_speakers)
+        ]
 
     def training_windows(self, documents: Sequence[Document]) -> list[Window]:
-        return self.maker.packed(chain.from_iterable(self.maker.excerpts(documents, training=True)))
+        return self.maker.packed(chain.from_iterable(self.maker.excerpts(documents, training=True, speakers=True)))
 
     def input_ids(self, window: Window) -> list[int]:
         return self.maker.input_ids(window)

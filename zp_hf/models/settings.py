@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from zp_hf.bounds import Count, Rate, Size, check_value
 from zp_hf.errors import ZpError
-from zp_hf.schema import BASIC, Labels
+from zp_hf.schema import BASIC, BRIDGING, Labels
 from zp_hf.stored import MODEL
 
 
@@ -80,18 +80,21 @@ class AnalyzerSettings(Settings):
     """What `ZeroPronounAnalyzer` adds.
 
     Args:
-        heads: The layers of a Document that the model has weights for.
+        heads: The layers of a Document that the model has weights for. `nouns` and `entities` need `mentions`.
         cases: The cases whose arguments it finds, spelt as the data spells them.
         exophors: The referents outside the text that it may choose.
         context_length: Neighbouring sentences share a window while they fit in this many tokens. 0 reads each alone.
         overlap: A window repeats the last sentences of the one before: up to this many tokens, and at least one.
+        reach: A window also repeats, from this many sentences before it, the last to name a person, a topic, a
+            subject and an object.
         character_layers: The convolutions over neighbouring characters.
         query_size: The width of a predicate's state.
         pointer_size: The width in which a predicate is compared with the characters that may bound its clause.
         argument_size: The width in which it is compared with possible arguments.
+        mention_size: The width in which a noun is compared with those, and with earlier mentions.
         search_tags: Find predicates from the best sequence of tags, not from each character's best tag.
-        trained_layers: The heads that have been taught. The other layers are null in the model's output. The trainer
-            keeps this; None gives all.
+        trained_layers: The heads that have been taught, and `turns` if the model has been told who speaks. Other
+            layers are null in its output. The trainer keeps this; None gives all.
     """
 
     heads: list[str] = field(default_factory=lambda: ["predicates", "clause", "arguments", "zero_pronouns"])
@@ -99,10 +102,12 @@ class AnalyzerSettings(Settings):
     exophors: list[str] = field(default_factory=lambda: list(BASIC.exophors))
     context_length: Count = 192
     overlap: Count = 40
+    reach: Count = 30
     character_layers: Count = 2
     query_size: Size = 512
     pointer_size: Size = 128
     argument_size: Size = 256
+    mention_size: Size = 128
     search_tags: bool = True
     trained_layers: list[str] | None = None
 
@@ -116,5 +121,8 @@ class AnalyzerSettings(Settings):
         for name, values in (("heads", self.heads), ("cases", self.cases), ("exophors", self.exophors)):
             if len(set(values)) < len(values) or not all(values):
                 raise ZpError(f"{name} is {values}. Name each once.")
-        if not {"predicates", "clause"} <= set(self.heads):
-            raise ZpError(f"heads is {self.heads}. Add predicates and clause, which the others build on.")
+        needed = {"predicates", "clause", *(["mentions"] if {"nouns", "entities"} & set(self.heads) else [])}
+        if missing := sorted(needed - set(self.heads)):
+            raise ZpError(f"heads is {self.heads}. Add {' and '.join(missing)}, which the others build on.")
+        if BRIDGING in self.cases:
+            raise ZpError(f"{BRIDGING} is the case of bridging. Leave it out of the cases, and add the head nouns.")

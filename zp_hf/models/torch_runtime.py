@@ -23,7 +23,7 @@ class TorchRuntime:
         """Give a graph's arguments."""
         parameters = signature(getattr(self.model, graph)).parameters
         names = inputs if "inputs" in parameters else parameters  # `**inputs` takes them all
-        return {name: torch.as_tensor(inputs[name], device=self.model.device) for name in names}
+        return {name: torch.as_tensor(inputs[name], device=self.model.device) for name in names if name in inputs}
 
     @torch.inference_mode()
     def run(self, graph: str, inputs: Arrays) -> Arrays:

@@ -80,8 +80,15 @@ class AnalyzerArguments(IdentifierArguments):
 
     context_length: int | None = option(None, "Sentences share a window up to this many tokens. 0 reads each alone.")
     overlap: int | None = option(None, "A window repeats about this many tokens of the one before.")
-    cases: list[str] | None = field(default=None, metadata={"help": "The cases to find. ガ ヲ ニ ガ２ unless given."})
-    exophors: list[str] | None = field(default=None, metadata={"help": "author reader unspecified unless given."})
+    reach: int | None = option(None, "A window repeats likely antecedents from this many sentences back.")
+    heads: list[str] = field(
+        default_factory=lambda: ["arguments", "nouns", "entities"],
+        metadata={"help": "The heads to add to those of identification, where the data teaches them."},
+    )
+    cases: list[str] | None = field(default=None, metadata={"help": "The cases to find, such as ガ ヲ ニ ガ２."})
+    exophors: list[str] | None = field(
+        default=None, metadata={"help": "The exophors to choose, such as author reader."}
+    )
 
 
 @dataclass
@@ -138,7 +145,7 @@ class AnalyzerDataArguments(DataArguments):
     """Which Documents to use."""
 
     source: list[str] = field(
-        default_factory=lambda: ["@keyaki", "@kwdlc", "@wikipedia"],
+        default_factory=lambda: ["@keyaki", "@kwdlc", "@wikipedia", *["@jcre3"] * 3],
         metadata={"help": "One or more corpora: trees, Documents, KNP files or questions about arguments."},
     )
     dataset_config: str = option("default", "'default' or 'paper': how trees and Documents are split.")

@@ -20,7 +20,7 @@ from zp_hf.models.baselines.bioes_modeling import ZeroPronounTagger
 from zp_hf.models.loading import labels_known_to
 from zp_hf.models.modeling import ZeroPronounModel
 from zp_hf.models.qa.modeling import BertForZeroPronounQA
-from zp_hf.schema import BASIC
+from zp_hf.schema import BASIC, FULL
 from zp_hf.training.arguments import (
     AnalyzerArguments,
     AnalyzerDataArguments,
@@ -130,7 +130,7 @@ def _questions(model: ReadingArguments, args: ReadingDataArguments) -> RunData:
 def _documents(model: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
     """A source that is named twice is trained on twice in each epoch."""
     known = labels_known_to(model.model_name_or_path)
-    labels = BASIC.plus(model.cases or known.cases, model.exophors or known.exophors)
+    labels = BASIC.plus(model.cases or (known or FULL).cases, model.exophors or (known or FULL).exophors)
     corpora = {place: Corpus.open(place, args.dataset_config, labels) for place in args.source}
     lone = len(corpora) == 1  # beside others, a small source need not fill every split
     notes: list[str] = []
@@ -154,7 +154,11 @@ def _documents(model: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData
     records = [corpus.source.record(args.dataset_config) for corpus in corpora.values()]
     source = DataSource("Documents", args.dataset_config, records, args.max_eval_samples)
     key = " ".join(corpora[place].source.digest for place in args.source)
-    settings = {"heads": heads_for(train), "dataset_config": args.dataset_config}
+    settings: dict[str, Any] = {"heads": heads_for(train, model.heads), "dataset_config": args.dataset_config}
+    if known is None:
+        used = {label for d in train for p in d.predicates for a in p.arguments or () for label in (a.case, a.exophor)}
+        taught = BASIC.plus(*(filter(used.__contains__, own) for own in FULL))
+        settings |= {"cases": model.cases or list(taught.cases), "exophors": model.exophors or list(taught.exophors)}
     return RunData(source, key, train, validation, tests, settings, notes=notes)
 
 

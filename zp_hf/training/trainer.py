@@ -130,11 +130,13 @@ class ZeroPronounTrainer(SafelySavingTrainer):
             keep_freed_memory()
         self._tuning = getattr(self.args, "tune_null_threshold", True)
         try:
-            with fastest_training_attention(self.model.backbone), self._fewer_embeddings():
-                output = super().train(*args, **kwargs)
-            kept = self.state.best_global_step if self.args.load_best_model_at_end else self.state.global_step
-            if self.eval_dataset is not None and (kept is None or kept != self._evaluated_step):
-                self.evaluate()
+            # Each kind of attention rounds in its own way, so all evaluations that tune the threshold use the same.
+            with fastest_training_attention(self.model.backbone):
+                with self._fewer_embeddings():
+                    output = super().train(*args, **kwargs)
+                kept = self.state.best_global_step if self.args.load_best_model_at_end else self.state.global_step
+                if self.eval_dataset is not None and (kept is None or kept != self._evaluated_step):
+                    self.evaluate()
         finally:
             self._tuning = False
         return output

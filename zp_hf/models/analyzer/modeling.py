@@ -7,12 +7,13 @@ import torch
 from torch import nn
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
-from zp_hf.models.analyzer.heads.arguments_modeling import ArgumentHead
+from zp_hf.models.analyzer.heads.arguments_modeling import ArgumentHead, NounHead
 from zp_hf.models.analyzer.heads.clause_modeling import ClauseHead
+from zp_hf.models.analyzer.heads.mentions_modeling import EntityHead, MentionHead
 from zp_hf.models.analyzer.heads.modeling import Head
 from zp_hf.models.analyzer.heads.predicates_modeling import PredicateHead
 from zp_hf.models.analyzer.heads.pronouns_modeling import PronounHead
-from zp_hf.models.analyzer.processing import AnalyzerProcessor, heads_of
+from zp_hf.models.analyzer.processing import ANCHORS, AnalyzerProcessor, heads_of
 from zp_hf.models.characters import Neighbourhood, take
 from zp_hf.models.configuration import ZeroPronounAnalyzerConfig
 from zp_hf.models.modeling import Tensors, ZeroPronounModel
@@ -21,6 +22,9 @@ from zp_hf.stored import ANALYZER_WEIGHTS
 HEADS: dict[str, type[Head]] = {
     "predicates": PredicateHead,
     "clause": ClauseHead,
+    "mentions": MentionHead,
+    "entities": EntityHead,
+    "nouns": NounHead,
     "arguments": ArgumentHead,
     "zero_pronouns": PronounHead,
 }
@@ -72,14 +76,27 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         with torch.autocast(states.device.type, enabled=False):  # bf16 would round near scores to ties
             return {"states": states} | {name: own for head in self._heads() for name, own in head.read(states).items()}
 
-    def answer(self, states: torch.Tensor, char_sentences: torch.Tensor, predicates: torch.Tensor) -> Tensors:
-        """The second graph takes each predicate's first and last position, or -1, and gives the heads' arrays."""
-        return self._reduce_heads(self._score(states, char_sentences, predicates))
+    def answer(
+        self,
+        states: torch.Tensor,
+        char_sentences: torch.Tensor,
+        predicates: torch.Tensor,
+        mentions: torch.Tensor | None = None,
+    ) -> Tensors:
+        """The second graph takes the first and last positions of predicates and nouns. Padding is -1."""
+        return self._reduce_heads(self._score(states, char_sentences, predicates, mentions))
 
-    def _score(self, states: torch.Tensor, char_sentences: torch.Tensor, predicates: torch.Tensor) -> Tensors:
+    def _score(
+        self,
+        states: torch.Tensor,
+        char_sentences: torch.Tensor,
+        predicates: torch.Tensor,
+        mentions: torch.Tensor | None = None,
+    ) -> Tensors:
         spans = predicates.clamp(min=0)
         queries = nn.functional.gelu(self.query(torch.cat([take(states, edge) for edge in spans.unbind(2)], dim=2)))
         found = {"states": states, "char_sentences": char_sentences, "spans": spans, "queries": queries}
+        found |= {"predicates": predicates} | ({} if mentions is None else {"mentions": mentions})
         for head in self._heads():
             found |= head(found)
         return found
@@ -88,7 +105,7 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         return {name: array for head in self._heads() for name, array in head.reduce(found).items()}
 
     def reduce(self, output: Tensors) -> Tensors:
-        return {"predicates": output["predicates"]} | self._reduce_heads(output)
+        return {name: output[name] for name in ANCHORS if name in output} | self._reduce_heads(output)
 
     def forward(
         self,
@@ -99,6 +116,7 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         char_places: torch.Tensor,
         char_sentences: torch.Tensor,
         predicates: torch.Tensor,
+        mentions: torch.Tensor | None = None,
         **targets: torch.Tensor,
     ) -> Tensors:
         """Give all the heads' scores for the given predicates. `targets` add the losses.
@@ -107,7 +125,7 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         """
         found = self.read(input_ids, attention_mask, char_tokens, char_ids, char_places, char_sentences)
         with torch.autocast(input_ids.device.type, enabled=False):
-            found |= self._score(found["states"], char_sentences, predicates) | {"predicates": predicates}
+            found |= self._score(found["states"], char_sentences, predicates, mentions)
             if not targets:
                 return found
             scale = len(predicates) / (predicates[..., 0] >= 0).sum().clamp(min=1)

@@ -1,4 +1,4 @@
-"""From the tagger's scores to predicates."""
+"""From the tagger's scores to predicates and nouns."""
 
 from typing import Any
 
@@ -24,8 +24,21 @@ def find_predicates(tag_logits: NDArray[Any], char_sentences: NDArray[Any], sear
         tags[window, sentence] = _best_tags(tag_logits[window, sentence].tolist())
     goes_on = np.pad(tags[:, 1:] == INSIDE, ((0, 0), (0, 1)))
     edges = (tags == FIRST, (tags != OUTSIDE) & ~goes_on)
+    return _padded(edges)
+
+
+def find_mentions(logits: NDArray[Any], char_sentences: NDArray[Any], given: NDArray[Any] | None) -> NDArray[np.int64]:
+    """Give the last position of each noun twice, padded with -1. A window with `given` ones keeps those."""
+    ends = (logits[..., 1] > logits[..., 0]) & (char_sentences >= 0)
+    for window, positions in enumerate(() if given is None else given[..., 1]):
+        if positions[0] >= 0:
+            ends[window] = np.isin(np.arange(ends.shape[1]), positions)
+    return _padded((ends, ends))
+
+
+def _padded(edges: tuple[NDArray[np.bool_], NDArray[np.bool_]]) -> NDArray[np.int64]:
     counts = edges[0].sum(axis=1)
-    found = np.full((len(tags), max(1, counts.max()), 2), -1, np.int64)
+    found = np.full((len(counts), max(1, counts.max()), 2), -1, np.int64)
     found[np.arange(found.shape[1]) < counts[:, None]] = np.stack([edge.nonzero()[1] for edge in edges], axis=1)
     return found
 

@@ -1,4 +1,4 @@
-"""BiDAF (Seo et al., 2017), the reader of Takahashi et al., as an encoder under the QA model's span head.
+"""BiDAF (Seo et al., 2017), the reading model of Takahashi et al., as an encoder under the QA model's span head.
 
 It gives each context word the states `[G; M; M2]`, from which that head scores starts and ends. `[CLS]` counts as the
 context's first word, so that it can stand for "no answer".

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from zp_hf.document import Document
 from zp_hf.encoding.batching import IGNORED, Arrays, pad
-from zp_hf.encoding.windows import Window, WindowMaker
+from zp_hf.encoding.window_maker import WindowMaker
+from zp_hf.encoding.windows import Window
 from zp_hf.models.processing import SentenceProcessor, Threshold
 from zp_hf.schema import NONE, ZeroPronoun, from_label, to_label
 
@@ -28,7 +29,7 @@ class BioesProcessor(SentenceProcessor):
 
     def __init__(self, tokenizer: Any, config: Any) -> None:
         super().__init__(tokenizer, config)
-        self._config, self.maker = config, WindowMaker(self.tokenize, config.max_seq_length, 0, 0)
+        self._config, self.maker = config, WindowMaker(self.tokenize, config.max_seq_length)
 
     @property
     def layers(self) -> Set[str]:

@@ -40,7 +40,7 @@ class ClauseProcessor(HeadProcessor):
             [(start_score + end_score, start, end + 1) for start_score, start in starts for end_score, end in ends]
             for starts, ends in zip(edges("start"), edges("end"), strict=True)
         ]
-        return choose_clauses(found.predicates, options)
+        return choose_clauses(found.spans, options)
 
     def annotate(self, document: Document, values: Sequence[Span], threshold: Threshold) -> Document:
         pairs = zip(values, document.predicates, strict=True)  # an overlong sentence may be cut within a predicate

@@ -16,7 +16,8 @@ class Head(nn.Module):
     """The weights and the loss of one layer of a Document. Tensors are by window, and then mostly by predicate.
 
     `found` holds the characters' `states` and `char_sentences`, the predicates' first and last positions as `spans`,
-    their states as `queries`, and all that the heads before have given.
+    their states as `queries`, and all that the heads before have given. The head `mentions` gives the
+    nouns' `mention_spans` and `mention_queries`.
     """
 
     loss_name: ClassVar[str]

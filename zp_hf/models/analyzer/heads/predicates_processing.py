@@ -34,7 +34,7 @@ class PredicateProcessor(HeadProcessor):
         return {"tags": np.concatenate(tags)}
 
     def decode(self, found: Found) -> list[Span]:
-        return found.predicates
+        return found.spans
 
     def annotate(self, document: Document, values: Sequence[Span], threshold: Threshold) -> Document:
         return replace(

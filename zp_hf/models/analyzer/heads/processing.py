@@ -14,23 +14,32 @@ from zp_hf.spans import Span
 
 
 class Found(NamedTuple):
-    """The predicates of one sentence, and each named array's entry for each. `offsets` has that of each position."""
+    """The predicates or the nouns of one sentence, and their entries in the arrays. `offsets` are by position."""
 
     text: str
     offsets: list[int]
     sentence: Span
-    predicates: list[Span]
+    spans: list[Span]
     arrays: dict[str, list[Any]]
 
     def each(self, *names: str) -> Any:
-        """Go through the predicates' entries of some arrays."""
+        """Go through the entries of some arrays."""
         return zip(*(self.arrays[name] for name in names), strict=True)
+
+    def choices(
+        self, exophors: Sequence[str], indices: list[int], scores: list[float]
+    ) -> list[tuple[str | int, float]]:
+        """Spell a choosing head's best choices as exophors, and as the offsets where phrases end."""
+        count, pairs = len(exophors), zip(indices, scores, strict=True)
+        return [(exophors[i] if i < count else self.offsets[i - count] + 1, score) for i, score in pairs if score > 0]
 
 
 class HeadProcessor(ABC):
     """The targets and the decoding of one `layer`, which is a field of a predicate unless a subclass says otherwise."""
 
     layer: ClassVar[str]
+    anchors: ClassVar[str] = "predicates"
+    """What it answers for: `predicates` or `mentions`."""
     by_character: ClassVar[tuple[str, ...]] = ()
     """The targets whose last axis is the window's characters."""
 
@@ -47,7 +56,7 @@ class HeadProcessor(ABC):
 
     @abstractmethod
     def decode(self, found: Found) -> Sequence[Any]:
-        """Give a value for each predicate."""
+        """Give a value for each of the spans."""
 
     def annotate(self, document: Document, values: Sequence[Any], threshold: Threshold) -> Document:
         """Put the values of all its predicates into the document."""

@@ -1,0 +1,68 @@
+"""Recall of omitted arguments by how far back the antecedent stands; then time and memory as one document grows.
+
+    python benchmarks/long_documents.py MODEL [--split test] [--sentences 1000 10000]
+
+Recall is of ガ, ヲ, ニ and ガ２ with given predicates, on Wikipedia and J-CRe3 together, for arguments that are no
+exophor. The long documents are Keyaki's sentences, a line each. Each is analysed in a process of its own.
+"""
+
+import argparse
+import resource
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import zp_hf
+from zp_hf.annotation import index_at
+from zp_hf.document import Document
+from zp_hf.evaluation.arguments import score_arguments
+from zp_hf.evaluation.tables import format_table
+from zp_hf.spans import Predicate
+
+DISTANCES = {"0": range(1), "1": range(1, 2), "2": range(2, 3), "3 to 5": range(3, 6), "6 or more": range(6, 10**6)}
+
+
+def at_distance(document: Document, predicate: Predicate, distances: range) -> list[str]:
+    """Name the omitted cases whose nearest mention stands this many sentences back."""
+    own, cases = index_at(document.sentences, predicate.start), []
+    for case, listed in predicate.by_case().items():
+        if listed and listed[0].omitted and not all(a.optional for a in listed) and all(a.end for a in listed):
+            cases += [case] * (own - max(index_at(document.sentences, a.end - 1) for a in listed) in distances)
+    return cases
+
+
+def recall_rows(model: str, gold: Sequence[Document]) -> list[list[str]]:
+    found, rows = zp_hf.pipeline(model).annotator(gold, given=True), []
+    for name, distances in DISTANCES.items():
+        asked = [d.with_layer("known_cases", (at_distance(d, p, distances) for p in d.predicates)) for d in gold]
+        count = sum(len(predicate.known_cases) for document in asked for predicate in document.predicates)
+        rows.append([name, f"{count:,}", f"{100 * score_arguments(asked, found).get('omitted_recall', 0):.1f}"])
+    return rows
+
+
+def cost(model: str, text: str) -> tuple[float, float]:
+    """Give the seconds, and the gigabytes at the peak."""
+    (analyze := zp_hf.pipeline(model))(text[:2000])
+    start = time.perf_counter()
+    analyze(text)
+    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--sentences", type=int, nargs="*", default=[1000, 10_000])
+    args = parser.parse_args()
+    lines = [d.text_of(sentence) for d in zp_hf.load_documents("train") for sentence in d.sentences]
+    for count in args.sentences:
+        text = "\n".join(lines[:: len(lines) // count][:count])
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            print("{:,} sentences: {:.1f} s, {:.2f} GB".format(count, *pool.submit(cost, args.model, text).result()))
+    gold = [d for name in ("@wikipedia", "@jcre3") for d in zp_hf.load_documents(args.split, data_dir=name)]
+    print(format_table(["sentences back", "arguments", "recall"], recall_rows(args.model, gold)))
+
+
+if __name__ == "__main__":
+    main()
