@@ -28,7 +28,7 @@ def at_distance(document: Document, predicate: Predicate, distances: range) -> l
     own, cases = index_at(document.sentences, predicate.start), []
     for case, listed in predicate.by_case().items():
         if listed and listed[0].omitted and not all(a.optional for a in listed) and all(a.end for a in listed):
-            cases += [case] * (own - max(index_at(document.sentences, a.end - 1) for a in listed) in distances)
+            cases += [case] * (own - max(index_at(document.sentences, (a.end or 0) - 1) for a in listed) in distances)
     return cases
 
 
@@ -36,7 +36,7 @@ def recall_rows(model: str, gold: Sequence[Document]) -> list[list[str]]:
     found, rows = zp_hf.pipeline(model).annotator(gold, given=True), []
     for name, distances in DISTANCES.items():
         asked = [d.with_layer("known_cases", (at_distance(d, p, distances) for p in d.predicates)) for d in gold]
-        count = sum(len(predicate.known_cases) for document in asked for predicate in document.predicates)
+        count = sum(len(predicate.by_case()) for document in asked for predicate in document.predicates)
         rows.append([name, f"{count:,}", f"{100 * score_arguments(asked, found).get('omitted_recall', 0):.1f}"])
     return rows
 

@@ -26,7 +26,7 @@ _METHODS: dict[Any, tuple[str, ...]] = {
 _SECTIONS: dict[str, list[Any]] = {
     "Analysing": [zp_hf.pipeline, TextPipeline, zp_hf.annotate_dataset, zp_hf.ZpError],
     "Documents": [zp_hf.Document, Annotation, spans.Predicate, spans.Argument, schema.ZeroPronoun],
-    "Further layers": [spans.Turn, spans.Noun, spans.Entity, spans.Question],
+    "Further layers": [spans.Turn, spans.Markup, spans.Noun, spans.Entity, spans.Question],
     "Data and scores": [zp_hf.load_dataset, zp_hf.load_documents, zp_hf.read_treebank, score],
     "Models": [
         *(zp_hf.ZeroPronounAnalyzer, zp_hf.ZeroPronounAnalyzerConfig, zp_hf.BertForZeroPronounQA),

@@ -14,9 +14,14 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """`pytest -m "not slow"` leaves out the tests that need a trained model or a real corpus."""
+    """`pytest -m "not slow"` leaves out the tests that train, or need a trained model or a real corpus."""
     for item in items:
-        if any(name.startswith(("trained", "exported", "corpora")) for name in item.fixturenames):
+        trains = "encoder" in item.fixturenames and "training" in item.path.parts
+        if (
+            trains
+            or item.path.name == "test_baselines.py"
+            or any(name.startswith(("trained", "exported", "corpora")) for name in item.fixturenames)
+        ):
             item.add_marker(pytest.mark.slow)
 
 

@@ -9,7 +9,7 @@ from msgspec import field
 from msgspec.structs import asdict, replace
 
 from zp_hf.schema import BASIC, NULL, Part
-from zp_hf.spans import Entity, Noun, Phrase, Predicate, Question, Sentence, Span, Turn
+from zp_hf.spans import Entity, Markup, Noun, Phrase, Predicate, Question, Sentence, Span, Turn
 
 Move = Callable[[int, int, type[Part]], tuple[int, int]]
 """Takes a span's start, end and class, and gives its new start and end."""
@@ -30,6 +30,8 @@ class Annotation(Part, frozen=True):
         turns: Who speaks, if the text is a conversation.
         nouns: Those that have arguments, in the order of their ends. Gold data in KNP format lists all.
         entities: What the text names more than once, and the exophors that it names at all.
+        markup: What is no prose within the sentences, in the order of the text.
+        thresholds: The least score for each kind of insertion, as the model was calibrated.
         extra: The other fields of the JSON form, which zp_hf only carries along.
     """
 
@@ -44,6 +46,8 @@ class Annotation(Part, frozen=True):
     turns: list[Turn] | None = NULL
     nouns: list[Noun] | None = NULL
     entities: list[Entity] | None = NULL
+    markup: list[Markup] | None = None
+    thresholds: dict[str, float] | None = None
     extra: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -78,7 +82,12 @@ class Annotation(Part, frozen=True):
         """Keep only what a model is given: the text, its sentences and turns, and its bare predicates and questions."""
         predicates = [Predicate(predicate.start, predicate.end, predicate.text) for predicate in self.predicates]
         questions = self.questions and [replace(question, answers=None) for question in self.questions]
-        layers: dict[str, Any] = {"questions": questions, "turns": self.turns, "extra": self.extra}
+        layers: dict[str, Any] = {
+            "questions": questions,
+            "turns": self.turns,
+            "markup": self.markup,
+            "extra": self.extra,
+        }
         return type(self)(self.id, self.text, self.sentences, predicates, **layers)
 
     def moved(self, text: str, move: Move) -> Self:

@@ -23,6 +23,7 @@ def check_layers(document: Annotation) -> None:
                 raise ZpError(f"the clause at {_at(clause)} must hold its predicate and lie in its sentence.")
         for argument in predicate.arguments or ():
             _check_argument(document, predicate, argument)
+    _check_order(document, "markup", document.markup or ())
     _check_order(document, "turn", document.turns or ())
     for before, noun in zip([Span(0, 0), *(document.nouns or ())], document.nouns or (), strict=False):
         _check_span(document, "noun", noun)

@@ -1,5 +1,6 @@
 """The Document, which gold data and predictions both are, and its JSON form."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import lru_cache
@@ -9,10 +10,12 @@ import msgspec
 from msgspec.structs import replace
 
 from zp_hf import stored
-from zp_hf.annotation import Annotation
+from zp_hf.annotation import Annotation, span_at
 from zp_hf.checks import check_layers
 from zp_hf.errors import ZpError
-from zp_hf.japanese.restoration import THRESHOLD, Insertion, find_insertions, insert
+from zp_hf.japanese.events import find_events
+from zp_hf.japanese.restoration import Insertion, find_insertions, insert
+from zp_hf.schema import Exophor
 
 _FIELDS = {"version", *Annotation.__struct_fields__} - {"extra"}
 
@@ -20,21 +23,42 @@ _FIELDS = {"version", *Annotation.__struct_fields__} - {"extra"}
 class Document(Annotation, frozen=True):
     """A text with its sentences, its predicates and what they leave out."""
 
-    def restore(self, threshold: float | None = None, author: str | None = None, reader: str | None = None) -> str:
-        """Give the text with its omitted arguments written back. It only inserts.
+    def restore(
+        self, threshold: float | None = None, author: str | None = None, reader: str | None = None, people: bool = True
+    ) -> str:
+        """Give the text with what it leaves out written back. It only inserts.
 
         Args:
-            threshold: The least score of an argument that is written. The default aims at 80% precision.
+            threshold: The least score of what is written. Without one, the model's calibration decides.
             author: What to call the author, instead of the text's own word or 私.
             reader: What to call the reader, instead of the text's own word or あなた.
+            people: False leaves the author and the reader unsaid, as suits a search.
         """
-        return insert(self.text, self.insertions(threshold, author, reader))
+        return insert(self.text, self.insertions(threshold, author, reader, people))
+
+    def restore_turns(
+        self, threshold: float | None = None, author: str | None = None, reader: str | None = None, people: bool = True
+    ) -> list[dict[str, str]]:
+        """Give a conversation's messages again, each restored to stand alone. The options are `restore`'s."""
+        if self.turns is None:
+            raise ZpError("this document has no turns. Analyse a list of messages, or call restore().")
+        by_turn, messages = defaultdict(list), []
+        for insertion in self.insertions(threshold, author, reader, people):
+            by_turn[span_at(self.turns, insertion.predicate.end - 1)].append(insertion)
+        for turn in self.turns:
+            names = {"role": turn.speaker} if turn.role is None else {"role": turn.role, "name": turn.speaker}
+            messages.append(names | {"content": insert(self.text, by_turn[turn], turn)})
+        return messages
 
     def insertions(
-        self, threshold: float | None = None, author: str | None = None, reader: str | None = None
+        self, threshold: float | None = None, author: str | None = None, reader: str | None = None, people: bool = True
     ) -> list[Insertion]:
         """List what `restore` inserts. Each has its `text`, and its `offset` into the unchanged text."""
-        return find_insertions(self, THRESHOLD if threshold is None else threshold, author, reader)
+        return find_insertions(self, threshold, {Exophor.AUTHOR: author, Exophor.READER: reader}, people)
+
+    def events(self) -> list[dict[str, Any]]:
+        """Give a flat row for each verb: its dictionary form, negation and voice, and what fills each of its cases."""
+        return list(find_events(self))
 
     def to_dict(self) -> dict[str, Any]:
         """Give the JSON form. The fields that only gold data has stand in it only where they are set."""

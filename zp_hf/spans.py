@@ -12,6 +12,9 @@ from msgspec import field
 
 from zp_hf.schema import BASIC, BRIDGING, NULL, Part, PredicateKind, ZeroPronoun
 
+OPAQUE = "X"
+"""What a model reads in place of code or an address."""
+
 
 class Span(Part, frozen=True):
     """The characters `text[start:end]`."""
@@ -29,19 +32,37 @@ class Span(Part, frozen=True):
 
 
 class Sentence(Span, frozen=True):
-    """A sentence, with the ID that its corpus gives it."""
+    """A sentence, with the ID that its corpus gives it.
+
+    Those of one table `cell` share a number, and are read apart from all others. Nothing is restored in a `heading`.
+    """
 
     id: str | int | None = None
+    cell: int | None = None
+    heading: bool = False
+
+
+class Markup(Span, frozen=True):
+    """What is no prose within a sentence, such as ruby, a tag or a line end. A model `reads` other text in its place.
+
+    One that `opens` something, as the bracket of a link does, is never parted from what follows it.
+    """
+
+    reads: str = ""
+    opens: bool = False
 
 
 class Turn(Span, frozen=True):
-    """What one speaker says, without the label that names them."""
+    """What one speaker says, without the label that names them. A message that has a name keeps its `role` too."""
 
     speaker: str
+    role: str | None = None
 
 
-class Mention(Span, frozen=True):
-    """A noun phrase."""
+class Mention(Span, frozen=True, kw_only=True):
+    """A noun phrase. In an entity, its `score` is the probability of its link to an earlier mention."""
+
+    score: float | None = None
 
 
 class Phrase(Span, frozen=True):

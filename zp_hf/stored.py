@@ -48,6 +48,8 @@ _LATER_LAYERS = {
     "turns": "speaker",
     "nouns": "start",
     "entities": "mentions",
+    "markup": "start",
+    "thresholds": "",
 }  # with a key that each of their items has
 _PART_FIELDS = (
     *("start", "end", "id", "text", "clause", "kind", "zero_pronouns", "type", "role", "many", "score"),

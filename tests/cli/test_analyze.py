@@ -1,3 +1,4 @@
+import csv
 import json
 import shlex
 import subprocess
@@ -85,15 +86,38 @@ def test_every_format_shows_the_same_analysis(analyze, tmp_path):
         (["a.txt", "-o", "a.txt"], "already exists"),
         (["a.txt", "--encoding", "klingon"], "no encoding"),
         (["a.txt", "--field", "body"], "are for JSON lines"),
-        (["t.csv", "--field", "body"], "no plain text"),
+        (["t.json"], "no plain text"),
+        (["t.csv", "--field", "body", "--format", "restored"], "no column is named"),
+        (["t.csv", "--field", "x", "--format", "restored", "-o", "t.xlsx"], "a new .csv file"),
         (["a.txt", "--author", "私"], "for restoring"),
     ],
 )
 def test_a_mistake_gets_one_line(analyze, tmp_path, flags, message):
-    for name in ("a.txt", "t.csv"):
+    for name in ("a.txt", "t.csv", "t.json"):
         (tmp_path / name).write_text("x")
     with pytest.raises(SystemExit, match=message):
         analyze(*flags)
+
+
+def test_a_table_gives_documents_events_or_itself_with_the_restored_text(analyze, tmp_path):
+    (tmp_path / "t.csv").write_text("no,body\n7,姉がパンを買った。すぐ食べた。\n\n8,\n", "cp932")
+    flags = ["t.csv", "--field", "body", "--id_field", "no"]
+    first, second = map(json.loads, analyze(*flags, "--with_restored", "--threshold", "0").splitlines())
+    assert (first["id"], second["text"]) == ("7", "")
+    restored = f"\ufeffno,body,restored\r\n7,{first['text']},{first['restored']}\r\n\r\n8,,\r\n"
+    assert analyze(*flags, "--format", "restored", "--threshold", "0") == restored
+    events = csv.DictReader(analyze(*flags, "--format", "csv").removeprefix("\ufeff").splitlines())
+    assert [(row["id"], int(row["start"])) for row in events][:1] == [("7", first["predicates"][0]["start"])]
+
+
+def test_the_suffix_chooses_the_markup_and_faulty_subtitles_are_named(analyze, tmp_path, capsysbinary):
+    for name in ("a.MD", "a.txt", "a.srt"):
+        (tmp_path / name).write_text("    すぐ食べた。", "utf-8")
+    outputs = analyze("a.MD"), analyze("a.txt"), analyze("a.MD", "--markup", "plain")
+    assert [len(json.loads(output)["sentences"]) for output in outputs] == [0, 1, 1]
+    with pytest.raises(SystemExit, match="1 of the inputs"):
+        analyze("a.srt")
+    assert b"a.srt: these are no SRT" in capsysbinary.readouterr().err
 
 
 def test_a_qa_model_says_that_it_needs_given_predicates(trained):

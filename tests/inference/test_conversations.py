@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 import zp_hf
 from zp_hf.cli import main
-from zp_hf.inference.asking import as_document, with_sentences
+from zp_hf.inference.asking import as_document
+from zp_hf.inference.layout import laid_out
 from zp_hf.japanese.sentences import split_sentences
 from zp_hf.japanese.transcripts import find_turns
 from zp_hf.japanese.voices import Voices
@@ -101,7 +102,7 @@ def test_a_typed_transcript_is_told_from_notes_times_and_forms(text, turns):
     ],
 )
 def test_a_mails_quoted_reply_has_its_own_speaker(text, turns):
-    document = with_sentences(as_document(text), None)
+    document = laid_out(as_document(text))[0]
     document.check()
     assert said_in(document) == turns
     assert not {*"".join(map(document.text_of, document.sentences))} & {*">＞-"}
@@ -113,7 +114,7 @@ def test_a_face_at_the_start_of_a_line_quotes_nothing():
 
 def restored(source, subjects, **names):
     """Give each 待つ of a text the next of some subjects."""
-    document = with_sentences(as_document(source), None)
+    document = laid_out(as_document(source))[0]
     places = (match.span() for match in re.finditer("待つ", document.text))
     predicates = [
         Predicate(*place, "待つ", Span(*place), arguments=[Argument("ガ", True, exophor=subject)])
@@ -124,11 +125,11 @@ def restored(source, subjects, **names):
 
 def test_the_authors_name_is_given_to_no_one_else():
     names = {"author": "山田", "reader": "田中"}
-    assert restored("僕は聞いた。「待つ」と。待つ。", ["author"] * 2) == "僕は聞いた。「私が待つ」と。僕が待つ。"
-    assert restored("「俺は残る。待つ」。待つ。", ["author"] * 2, **names) == "「俺は残る。待つ」。山田が待つ。"
-    assert restored("> 待つ。\n待つ。", ["author"] * 2, **names) == "> 田中が待つ。\n山田が待つ。"
+    assert restored("僕は聞いた。「待つ」と。待つ。", ["author"] * 2) == "僕は聞いた。「私は待つ」と。僕は待つ。"
+    assert restored("「俺は残る。待つ」。待つ。", ["author"] * 2, **names) == "「俺は残る。待つ」。山田は待つ。"
+    assert restored("> 待つ。\n待つ。", ["author"] * 2, **names) == "> 田中は待つ。\n山田は待つ。"
     chat = [{"role": role, "content": "待つ。"} for role in "abb"]
-    assert restored(chat, ["author", "author", "reader"], **names) == "山田が待つ。\n田中が待つ。\n山田が待つ。"
+    assert restored(chat, ["author", "author", "reader"], **names) == "山田は待つ。\n田中は待つ。\n山田は待つ。"
 
 
 def test_a_label_is_in_no_sentence(analyze):
@@ -146,7 +147,7 @@ def test_a_document_keeps_its_sentences_and_turns(analyze):
 
 def test_given_turns_leave_out_labels_but_no_other_text():
     document = zp_hf.Document(None, "【姉】見た\n雨だ。\n来た", turns=[Turn(3, 5, "姉"), Turn(10, 12, "母")])
-    assert [*map(document.text_of, with_sentences(document, None).sentences)] == ["見た", "雨だ。", "来た"]
+    assert [*map(document.text_of, laid_out(document)[0].sentences)] == ["見た", "雨だ。", "来た"]
 
 
 def test_the_reader_is_whoever_else_spoke_last_or_speaks_next():
@@ -177,7 +178,7 @@ def test_each_speaker_is_restored_in_their_own_words():
         for at, word, a in zip((6, 9), ("待つ", "帰る"), subjects, strict=True)
     ]
     document = replace(document, sentences=split_sentences(document.text), predicates=predicates)
-    assert document.restore() == "僕は行く。\n私が待つ。帰る。"
+    assert document.restore() == "僕は行く。\n私は待つ。帰る。"
 
 
 def test_in_the_robots_turns_of_jcre3_the_author_and_the_reader_change_places(tmp_path):

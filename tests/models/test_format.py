@@ -12,7 +12,8 @@ from safetensors.torch import load_file, save_file
 from transformers import BertTokenizer
 
 import zp_hf
-from zp_hf.spans import Span
+from zp_hf.japanese.sentences import split_sentences
+from zp_hf.spans import Predicate, Span
 
 ENCODER = {"model_type": "bert", "vocab_size": 10, "hidden_size": 4, "num_hidden_layers": 0, "num_attention_heads": 1}
 SHARED_SHAPES = {
@@ -62,6 +63,13 @@ def test_qa_model_version_1(tmp_path):
     ]
 
 
+def answers(analyze, *spans):
+    """Give the model's own answers, before the pipeline fits them to words."""
+    text = "すぐすぐ食べた。すぐ食べた。"
+    predicates = [Predicate(start, end, text[start:end]) for start, end in spans]
+    return analyze.annotator([zp_hf.Document(None, text, split_sentences(text), predicates)], given=bool(spans))[0]
+
+
 def analyzer_shapes():
     shapes = linear("tagger", 4, 3) | linear("query", 8, 5) | linear("classifier", 5, 24)
     shapes |= linear("neighbourhood.down", 4, 3) | linear("neighbourhood.up", 3, 4)
@@ -78,7 +86,7 @@ def analyzer_shapes():
 def test_analyzer_version_1(tmp_path):
     config = {"model_type": "zp_hf_analyzer", "format_version": 1, "query_size": 5, "pointer_size": 2}
     analyze = stored(tmp_path, config, analyzer_shapes())
-    found = [predicate.text for predicate in analyze("すぐすぐ食べた。すぐ食べた。").predicates]
+    found = [predicate.text for predicate in answers(analyze).predicates]
     assert found == ["す", "ぐ", "す", "ぐ", "食", "べた", "。", "す", "食", "べた。"]
     document = analyze("すぐすぐ食べた。すぐ食べた。", predicates=[(2, 3), (4, 6), (10, 12)])
     assert [(p.clause.start, p.clause.end) for p in document.predicates] == [(1, 7), (3, 7), (9, 13)]
@@ -111,7 +119,7 @@ def test_analyzer_version_2(tmp_path):
     }
     for name, size in sizes.items():
         shapes |= linear(f"arguments.{name}", *size)
-    (predicate,) = stored(tmp_path, config, shapes)("すぐすぐ食べた。すぐ食べた。", predicates=[(10, 12)]).predicates
+    (predicate,) = answers(stored(tmp_path, config, shapes), (10, 12)).predicates
     assert [(z.type, z.role) for z in predicate.zero_pronouns] == [
         ("hearer", "OBJ"),
         ("etc", "OBJ"),
@@ -160,7 +168,7 @@ def test_analyzer_version_3(tmp_path):
     for name, size in sizes.items():
         shapes |= linear(f"heads.arguments.{name}", *size)
     analyze = stored(tmp_path, config, shapes | {"heads.arguments.choices.weight": (2, 3)})
-    (predicate,) = analyze("すぐすぐ食べた。すぐ食べた。", predicates=[(10, 12)]).predicates
+    (predicate,) = answers(analyze, (10, 12)).predicates
     assert (predicate.zero_pronouns, predicate.known_cases) == (None, ["デ", "ガ"])
     assert [(a.case, round(a.score, 3)) for a in predicate.arguments] == [("デ", 1.0), ("ガ", 0.989)]
     assert predicate.arguments[0].span == Span(8, 9)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from zp_hf.cli.texts import Faults, analyze_inputs
+from zp_hf.cli.texts import Faults, analyze_inputs, text_files
 from zp_hf.crowd.counting import confirming_tasks, count_votes
 from zp_hf.crowd.forms import write_forms
 from zp_hf.crowd.passages import Selector, choosing_tasks, load_classifier, writing_tasks
@@ -33,7 +33,7 @@ def _make_tasks(args: Namespace, folder: Path, faults: Faults) -> str:
     selector = Selector(
         keywords, args.classifier and load_classifier(args.classifier, args.label, args.device), args.cases
     )
-    passages = list(selector.select(analyze_inputs(args, faults, needs_arguments=True)))
+    passages = list(selector.select(analyze_inputs(args, text_files(args, faults), needs_arguments=True)))
     passed_over = [f"Passed over, {reason}: {count:,}" for reason, count in selector.passed_over.items() if count]
     if not passages:
         raise ZpError(f"no passage qualifies. {'. '.join(passed_over)}. Give more text or more keywords.")

@@ -90,9 +90,14 @@ def _texts(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", help=_MODEL_HELP)
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    add("--input", choices=["text", "lines", "jsonl", "knp"], help="what a document is (default: by the suffix)")
-    add("--field", help="the text's field in JSONL (default: text, or else messages)")
-    add("--id_field", help="the ID's field in JSONL (default: id)")
+    add(
+        "--input",
+        choices=["text", "lines", "jsonl", "table", "knp"],
+        help="what a document is (default: by the suffix)",
+    )
+    add("--markup", choices=["plain", "markdown", "subtitles"], help="how a text is marked up (default: by the suffix)")
+    add("--field", help="the text's field in JSONL, or column in a table (default: text, or else messages)")
+    add("--id_field", help="the ID's field or column (default: id)")
     add("--encoding", help="default: UTF-8, UTF-16, CP932, EUC-JP or ISO-2022-JP, whichever the file is")
     add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
@@ -101,13 +106,18 @@ def _analyze(parser: ArgumentParser) -> None:
     _texts(parser)
     add = parser.add_argument
     add(
-        "--format", choices=["jsonl", "text", "restored", "html", "knp"], help="default: text in a terminal, else jsonl"
+        "--format",
+        choices=["jsonl", "text", "restored", "html", "knp", "csv"],
+        help="default: text in a terminal, else jsonl",
     )
     add("--output", "-o", type=Path, metavar="FILE", help="write to this new file (default: standard output)")
     add("--with_restored", action="store_true", help="add the restored text and its insertions to jsonl")
-    add("--threshold", type=_probability, help="restore only arguments with at least this score")
+    add(
+        "--threshold", type=_probability, help="restore only what has this score (default: as the model was calibrated)"
+    )
     add("--author", metavar="NAME", help="restore the author as this")
     add("--reader", metavar="NAME", help="restore the reader as this")
+    add("--no_people", action="store_true", help="leave the author and the reader unsaid")
 
 
 def _export(parser: ArgumentParser) -> None:

@@ -29,11 +29,14 @@ class Faults:
             raise ZpError(f"{self._count:,} of the inputs could not be read, as named above. The others were analysed.")
 
 
-def analyze_inputs(args: Namespace, faults: Faults, needs_arguments: bool) -> Iterator[Document]:
-    """Check the files and the model at once, and analyse as the result is read."""
-    files = TextFiles(
-        list_files(args.files, _note), args.input, args.field, args.id_field, args.encoding, faults.report
-    )
+def text_files(args: Namespace, faults: Faults) -> TextFiles:
+    """Check the files at once. They are read later."""
+    names = list_files(args.files, _note)
+    return TextFiles(names, args.input, args.field, args.id_field, args.encoding, faults.report, args.markup)
+
+
+def analyze_inputs(args: Namespace, files: TextFiles, needs_arguments: bool) -> Iterator[Document]:
+    """Check the model at once, and analyse as the result is read."""
     annotator = pipeline(args.model, args.device).annotator
     if "predicates" not in annotator.processor.layers:
         raise ZpError(f"{args.model} answers only for given predicates, in Python. Use an analyser that finds them.")

@@ -49,8 +49,11 @@ class WindowMaker:
             for sentence, predicates in document.by_sentence():
                 tokens, mark = tokenized[document.text_of(sentence)], marks.get(sentence.start, [])
                 for piece in _cut(sentence, tokens, predicates, waiting, mark, self._longest):
-                    if len(piece) > room:
-                        context = self._context(excerpts[-1].pieces, piece) if excerpts and overlaps else []
+                    if is_apart := bool(excerpts) and excerpts[-1].pieces[-1].sentence.cell != sentence.cell:
+                        read.clear()
+                    if is_apart or len(piece) > room:
+                        repeats = excerpts and overlaps and not is_apart
+                        context = self._context(excerpts[-1].pieces, piece) if repeats else []
                         context = self._carried(document, read, context, piece) + context if context else []
                         context = [replace(own, predicates=[], mentions=[], is_context=True) for own in context]
                         excerpts.append(Excerpt(document, context))

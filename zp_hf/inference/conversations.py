@@ -29,7 +29,8 @@ def read_conversation(messages: Any) -> Document:
         ):
             raise ZpError(f"message {number} names no role. {_SHAPE}")
         contents.append(_words(message.get("content"), f"message {number}"))
-        turns.append(Turn(start, start + len(contents[-1]), speaker))
+        role = message.get("role") if message.get("name") and isinstance(message.get("role"), str) else None
+        turns.append(Turn(start, start + len(contents[-1]), speaker, role))
         start = turns[-1].end + 1
     return Document(None, "\n".join(contents), turns=turns)
 

@@ -11,9 +11,15 @@ from typing import Any
 
 from zp_hf.errors import ZpError
 from zp_hf.files.members import visible_files
+from zp_hf.prose.formats import MARKUP_SUFFIXES
 
 STANDARD_INPUT = "-"
-SUFFIXES = {".txt": "text", ".text": "text", ".md": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".knp": "knp"}
+SUFFIXES = dict.fromkeys([".txt", ".text", *MARKUP_SUFFIXES], "text") | {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".knp": "knp",
+}
+"""What a document is in each kind of file that a folder gives. A table must be named, since it needs a `--field`."""
 
 
 def sizes_of(names: Sequence[str]) -> list[int | None]:

@@ -1,6 +1,7 @@
 """Read the texts that `zp-hf analyze` is given: files, folders or standard input, a line at a time where it can."""
 
 import io
+import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,19 +13,25 @@ from msgspec.structs import replace
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.files.jsonl import SURROGATE, parse_json
-from zp_hf.files.sources import SourceFile
+from zp_hf.files.sheets import TABLE_SUFFIXES, Table, open_table
+from zp_hf.files.sources import MAX_SOURCE_BYTES, SourceFile
 from zp_hf.files.text import DAMAGE, decode, decode_lines
 from zp_hf.inference.asking import MAX_TEXT_LENGTH, Request, as_document, check_text
 from zp_hf.inference.input_files import STANDARD_INPUT, SUFFIXES, opened, sizes_of
+from zp_hf.inference.layout import laid_out
+from zp_hf.prose.formats import MARKUP_SUFFIXES
 
-_STRUCTURED = (".csv", ".tsv", ".xlsx", ".xls", ".json")
-_ANALYSIS = {"version", "restored", "insertions", *Document.__struct_fields__} - {"extra"}
+_STRUCTURED = (".xls", ".json")
+_ANALYSIS = {"version", "restored", "insertions", *Document.__struct_fields__} - {"id", "extra"}
 _REMEDY = "Repair it, or name its --encoding."
 
 
 @dataclass(frozen=True)
 class TextFiles:
-    """`layout` is `text`, `lines`, `jsonl` or `knp`, or None to go by a file's name. `report` hears of bad input."""
+    """`layout` is `text`, `lines`, `jsonl`, `table` or `knp`. Without it or `markup`, a file's name decides.
+
+    `report` hears of bad input. `tables` gathers those that were read.
+    """
 
     names: Sequence[str]
     layout: str | None
@@ -32,6 +39,8 @@ class TextFiles:
     id_field: str | None
     encoding: str | None
     report: Callable[[str], None]
+    markup: str | None = None
+    tables: list[Table] | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -40,27 +49,52 @@ class TextFiles:
             raise ZpError(f"there is no encoding {self.encoding!r}. Give one such as utf-8 or cp932.") from None
         for name in (name for name in self.names if not self.layout and name.lower().endswith(_STRUCTURED)):
             raise ZpError(
-                f"{name}: this is no plain text. Save its texts as JSON lines, or say how to read it with --input."
+                f"{name}: this is no plain text. Save it as .xlsx or JSON lines, or say how to read it with --input."
             )
-        if (self.field or self.id_field) and "jsonl" not in map(self._layout, self.names):
-            raise ZpError("--field and --id_field are for JSON lines. Pass --input jsonl, or leave them out.")
+        if (self.field or self.id_field) and {"jsonl", "table"}.isdisjoint(map(self.layout_of, self.names)):
+            raise ZpError("--field and --id_field are for JSON lines and tables. Pass --input, or leave them out.")
 
-    def _layout(self, name: str) -> str:
-        return self.layout or SUFFIXES.get(Path(name).suffix.lower(), "text")
+    def layout_of(self, name: str) -> str:
+        """Say what a document of this file is."""
+        suffix = Path(name).suffix.lower()
+        return self.layout or SUFFIXES.get(suffix, "table" if suffix in TABLE_SUFFIXES else "text")
 
     def __iter__(self) -> Iterator[Request]:
         """Yield every text that can be read."""
         for name, size in zip(self.names, sizes_of(self.names), strict=True):
             place = "standard input" if name == STANDARD_INPUT else name.encode(errors="backslashreplace").decode()
             try:
+                markup = self.markup or MARKUP_SUFFIXES.get(Path(name).suffix.lower(), "plain")
                 with opened(name, size) as raw:
-                    yield from self._read(raw, place, self._layout(name))
+                    for request in self._read(raw, place, self.layout_of(name)):
+                        yield from self._laid_out(request, markup, place)
             except (OSError, UnicodeError) as error:
                 self.report(f"{place}: cannot read it ({error}). Check the file, and --encoding.")
             except ZpError as error:
                 self.report(str(error))
 
+    def _laid_out(self, request: Request, markup: str, place: str) -> Iterator[Request]:
+        """Subtitles may be faulty, which must show while the file's name is at hand."""
+        try:
+            yield request._replace(text=laid_out(as_document(request.text), markup)[0], markup=markup)
+        except ZpError as error:
+            self.report(f"{place}: {error}")
+
+    def _rows(self, raw: Any, place: str) -> Iterator[Request]:
+        if len(data := raw.read(MAX_SOURCE_BYTES + 1)) > MAX_SOURCE_BYTES:
+            raise ZpError(f"{place}: it has over {MAX_SOURCE_BYTES:,} bytes. Split it.")
+        table = open_table(data, place, self.field or "text", self.encoding)
+        if self.tables is not None:
+            self.tables.append(table)
+        for where, value, others in table.records():
+            fields = json.loads(json.dumps(others, default=str), parse_constant=lambda _: None)
+            content = value if isinstance(value, list) else "" if value is None else str(value)
+            yield self._request(fields, content, where, where)
+
     def _read(self, raw: Any, place: str, layout: str) -> Iterator[Request]:
+        if layout == "table":
+            yield from self._rows(raw, place)
+            return
         if layout in ("text", "knp"):
             if len(data := raw.read(4 * MAX_TEXT_LENGTH + 1)) > 4 * MAX_TEXT_LENGTH:
                 raise ZpError(f"{place}: a text has over {MAX_TEXT_LENGTH:,} characters. Split it into documents.")
@@ -84,21 +118,29 @@ class TextFiles:
         field = self.field or ("messages" if "messages" in record and "text" not in record else "text")
         if not isinstance(value := record.get(field), str | list):
             raise ZpError(f"{place}: there is no string or list of messages named {field!r}. Name it with --field.")
-        is_analysis = "sentences" in record and "predicates" in record
+        if not ("sentences" in record and "predicates" in record):
+            # Messages may have fields of their own, so they are kept too.
+            return self._request(record, record.pop(field) if isinstance(value, str) else value, place, default_id)
+        content: Any = record.pop(field) if isinstance(value, str) else value
+        if field == "text" and (record.get("turns") or record.get("markup")):
+            try:
+                content = replace(Document.from_dict(record | {"text": value}), extra={})
+            except ZpError as error:
+                raise ZpError(f"{place}: {error}") from None
+        return self._request({k: v for k, v in record.items() if k not in _ANALYSIS}, content, place, default_id)
+
+    def _request(self, fields: dict[str, Any], content: Any, place: str, default_id: str) -> Request:
         try:
-            if is_analysis and field == "text" and record.get("turns"):
-                document = replace(Document.from_dict(record), extra={})
-            else:  # messages may have fields of their own, so they are kept too
-                document = as_document(record.pop(field) if isinstance(value, str) else {"messages": value})
+            document = as_document({"messages": content} if isinstance(content, list) else content)
         except ZpError as error:
             raise ZpError(f"{place}: {error}") from None
-        if self.id_field and self.id_field not in record:
+        if self.id_field and self.id_field not in fields:
             raise ZpError(f"{place}: there is no field {self.id_field!r}. Name the ID's field with --id_field.")
-        if isinstance(id_ := record.pop(self.id_field or "id", default_id), list | dict):
+        if isinstance(id_ := fields.pop(self.id_field or "id", default_id), list | dict):
             raise ZpError(f"{place}: its ID is no string or number. Name another field with --id_field.")
         if SURROGATE.search(f"{id_}{document.text}"):
             raise ZpError(f"{place}: its text or ID holds half of a character, as a lone surrogate. Correct it.")
-        return Request(document, id_, extra={k: v for k, v in record.items() if not (is_analysis and k in _ANALYSIS)})
+        return Request(document, id_, extra=fields)
 
 
 def _knp_requests(text: str, place: str) -> Iterator[Request]:

@@ -32,16 +32,17 @@ class TextPipeline:
     def __init__(self, annotator: Annotator) -> None:
         self.annotator = annotator
 
-    def __call__(self, texts: Any, predicates: Any = None) -> Any:
+    def __call__(self, texts: Any, predicates: Any = None, markup: str = "plain") -> Any:
         """Give a Document for one input, a list for a list or tuple of them, and for any other iterable an iterator.
 
         Args:
             texts: A string, a list of chat messages, or a Document whose sentences and turns are kept; or several.
             predicates: `(start, end)` offsets, with one list for each text. Without them an analyser finds its own.
+            markup: `plain`, `markdown`, or `subtitles` in SRT or WebVTT. Only the prose is analysed.
         """
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable) or is_conversation(texts):
-            return next(analyze_texts(self.annotator, [Request(texts, None, predicates)]))
-        documents = analyze_texts(self.annotator, _requests(texts, predicates))
+            return next(analyze_texts(self.annotator, [Request(texts, None, predicates, markup=markup)]))
+        documents = analyze_texts(self.annotator, _requests(texts, predicates, markup))
         return list(documents) if isinstance(texts, list | tuple) else documents
 
     def ask(self, text: str, question: str) -> Reply | None:
@@ -60,12 +61,12 @@ class TextPipeline:
         return None
 
 
-def _requests(texts: Iterable[str], predicates: Iterable[Spans] | None) -> Iterator[Request]:
+def _requests(texts: Iterable[str], predicates: Iterable[Spans] | None, markup: str) -> Iterator[Request]:
     lists: Iterator[Any] = repeat(None) if predicates is None else iter(predicates)
     for text in texts:
         if (spans := next(lists, ...)) is ... or (spans is None and predicates is not None):
             raise ZpError("a text has no list of predicates. Give one for each text.")
-        yield Request(text, predicates=spans)
+        yield Request(text, predicates=spans, markup=markup)
     if predicates is not None and next(lists, ...) is not ...:
         raise ZpError("there are more lists of predicates than texts. Give one for each text.")
 

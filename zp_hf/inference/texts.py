@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from zp_hf.annotation import span_at
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
-from zp_hf.inference.asking import Request, as_document, with_sentences
-from zp_hf.japanese.spelling import Spelling
+from zp_hf.inference.asking import Request, as_document
+from zp_hf.inference.layout import ModelText, laid_out
+from zp_hf.japanese.fitting import fitted
 from zp_hf.models.annotator import Annotator
 from zp_hf.spans import Predicate
 
@@ -21,7 +22,7 @@ _JAPANESE = re.compile("[ぁ-ヺ㐀-鿿ｦ-ﾝ\U00020000-\U0003ffff]")
 
 class _Prepared(NamedTuple):
     asked: Document
-    spelling: Spelling | None
+    reading: ModelText
     spelt: Document
 
 
@@ -51,21 +52,24 @@ def _prepare(request: Request) -> _Prepared:
         spans = sorted((index(start), index(end)) for start, end in request.predicates or ())
     except (TypeError, ValueError):
         raise ZpError("the predicates are no list of (start, end) offsets. Give one such list for each text.") from None
-    text, spelling = asked.text, Spelling.of(asked.text)
     asked = replace(asked, id=asked.id if request.id is None else request.id, extra={**asked.extra, **request.extra})
-    asked = asked if asked.sentences else with_sentences(asked, spelling)
+    asked, reading = laid_out(asked, request.markup)
     if spans:
-        (asked := replace(asked, predicates=[Predicate(start, end, text[start:end]) for start, end in spans])).check()
-    return _Prepared(asked, spelling, asked.moved(spelling.text, spelling.forward) if spelling else asked)
+        (asked := replace(asked, predicates=[Predicate(*span, asked.text[slice(*span)]) for span in spans])).check()
+    spelt = replace(asked, markup=None).moved(reading.text, reading.forward) if reading.is_changed else asked
+    if len(spelt.predicates) < len(spans):
+        raise ZpError("a given predicate is nothing but markup, such as ruby. Correct its offsets.")
+    return _Prepared(asked, reading, spelt)
 
 
 def _analyze(annotator: Annotator, group: Sequence[_Prepared], given: bool) -> Iterator[Document]:
     found = annotator([prepared.spelt for prepared in group], given) if group else []
-    for (asked, spelling, _), document in zip(group, found, strict=True):
-        if not given:  # the model has met no other language, and would find predicates anywhere
-            document = _only_japanese(document)
-        if spelling:
-            document = replace(document.moved(asked.text, spelling.back), sentences=asked.sentences, turns=asked.turns)
+    for (asked, reading, _), document in zip(group, found, strict=True):
+        # The model has met no other language, and would find predicates anywhere.
+        document = fitted(document if given else _only_japanese(document), given)
+        if reading.is_changed:
+            layout: dict[str, Any] = {"sentences": asked.sentences, "turns": asked.turns, "markup": asked.markup}
+            document = replace(replace(document, sentences=[], turns=None).moved(asked.text, reading.back), **layout)
             for name in ("start", "end", "text") if given else ():  # a given predicate may end inside a character
                 document = document.with_layer(name, (getattr(predicate, name) for predicate in asked.predicates))
         yield document

@@ -1,13 +1,17 @@
-"""Show Documents as JSON lines, restored text, or a view for the terminal."""
+"""Show Documents as JSON lines, restored text, a table of events, or a view for the terminal."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from zp_hf.document import Document
 from zp_hf.files.jsonl import to_line
+from zp_hf.files.tables import csv_line
+from zp_hf.japanese.events import columns_for
 from zp_hf.japanese.restoration import Insertion, insert
 from zp_hf.japanese.voices import Voices
+from zp_hf.schema import FULL
 from zp_hf.spans import Argument, Noun, Predicate
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -20,9 +24,10 @@ class Restorer:
     threshold: float | None = None
     author: str | None = None
     reader: str | None = None
+    people: bool = True
 
     def insertions(self, document: Document) -> list[Insertion]:
-        return document.insertions(self.threshold, self.author, self.reader)
+        return document.insertions(self.threshold, self.author, self.reader, self.people)
 
 
 def as_jsonl(documents: Iterable[Document], restorer: Restorer | None = None) -> Iterator[str]:
@@ -41,6 +46,14 @@ def as_restored(documents: Iterable[Document], restorer: Restorer) -> Iterator[s
     """Yield each restored text, ending with a line end."""
     for document in documents:
         yield insert(document.text, restorer.insertions(document)).removesuffix("\n") + "\n"
+
+
+def as_csv(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield a table of events. Its byte order mark tells a spreadsheet the encoding."""
+    rows = (row for document in documents for row in document.events())
+    first = next(rows, None)
+    yield "\ufeff" + csv_line(first or columns_for(FULL.cases))
+    yield from (csv_line(row.values()) for row in chain([first] if first else [], rows))
 
 
 def as_text(documents: Iterable[Document]) -> Iterator[str]:

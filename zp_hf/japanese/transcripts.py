@@ -1,14 +1,16 @@
 """Find the turns of a conversation that was typed as text: a transcript, or a mail with the replies that it quotes."""
 
 import re
+from itertools import groupby
 
+from zp_hf.prose.plain import QUOTE_MARKS
 from zp_hf.spans import Turn
 
 _NAME = r"[^\s:：【】「」『』、。，．！？!?/]{1,15}"
 _LABEL = re.compile(
     rf"(?:^|(?<=[\r\n]))[ \t　]*(?:【(?P<boxed>{_NAME}(?:[ 　]{_NAME})?)】[:：]?"
     # A colon between digits is in a time, and one before slashes in an address.
-    rf"|(?P<plain>{_NAME}(?:[ 　]{_NAME})?)[ 　]?(?!(?<=\d)[:：]\d\d(?![円個人件台枚]))[:：](?![/\\]))"
+    rf"|(?P<plain>{_NAME}(?:[ 　]{_NAME})?)[ 　]{{0,2}}(?!(?<=\d)[:：]\d\d(?![円個人件台枚]))[:：](?![/\\]))"
 )
 # What stands before a colon in notes, forms and mail headers.
 _HEADING = re.compile(
@@ -25,7 +27,7 @@ _SPOKEN_END = re.compile("[ぁ-ゖー〜。．！？!?…♪」）)]$")
 SENDER, QUOTED = "sender", ">"
 """The speakers of a mail: whoever sends it, and a mark for each level of quoting."""
 _QUOTING = re.compile(
-    r"(?:^|(?<=[\r\n]))(?:(?P<marks>[ \t　]*[>＞](?![<＜_＿])(?:[ 　]?[>＞])*)"
+    rf"(?:^|(?<=[\r\n]))(?:(?P<marks>{QUOTE_MARKS})"
     r"|(?P<rule>-{2,} ?(?:(?:original|forwarded) message|(?:元の|転送)メッセージ) ?-{2,}))",
     re.IGNORECASE,
 )
@@ -34,21 +36,22 @@ _LINE_END = re.compile(r"[\r\n]|\Z")
 
 
 def find_turns(text: str) -> list[tuple[int, Turn]]:
-    """Give each turn, with the start of its label or its quote marks. Prose has none."""
+    """Give each turn, with the start of its label, which is 0 in a mail. Prose has none."""
     return _labelled_turns(text) or _mail_turns(text)
 
 
 def _mail_turns(text: str) -> list[tuple[int, Turn]]:
-    """Each line after quote marks is a turn. All below a rule that opens an earlier mail is quoted once more."""
-    turns, end, depth = [], 0, 0
+    """Lines that are quoted alike make one turn. All below a rule that opens an earlier mail is quoted once more."""
+    parts, end, depth = [], 0, 0
     for match in _QUOTING.finditer(text):
-        turns.append((end, _turn(text, end, match.start(), QUOTED * depth or SENDER)))
+        parts.append(_turn(text, end, match.start(), QUOTED * depth or SENDER))
         end, depth = match.end(), min(depth + bool(match["rule"]), _DEEPEST)
         if match["marks"]:
             end = next(_LINE_END.finditer(text, end)).start()
-            level = depth + sum(map(match["marks"].count, ">＞"))
-            turns.append((match.start(), _turn(text, match.end(), end, QUOTED * level)))
-    return turns and [*turns, (end, _turn(text, end, len(text), QUOTED * depth or SENDER))]
+            parts.append(_turn(text, match.end(), end, QUOTED * (depth + sum(map(match["marks"].count, ">＞")))))
+    parts += [_turn(text, end, len(text), QUOTED * depth or SENDER)] * bool(parts)
+    runs = (list(run) for _, run in groupby((own for own in parts if own.start < own.end), lambda own: own.speaker))
+    return [(0, Turn(run[0].start, run[-1].end, run[0].speaker)) for run in runs]
 
 
 def _turn(text: str, start: int, end: int, speaker: str) -> Turn:

@@ -34,7 +34,9 @@ class ZeroPronounTrainer(SafelySavingTrainer):
 
     Every evaluation decodes and scores, with given predicates. `f1` is the mean of identification F1 (strict
     detection F1 for a detection-only model) and omitted-argument F1, of those that the data has; for questions it is
-    answer F1. Only evaluations within `train()` tune the null threshold, so scoring never changes a model.
+    answer F1. Only evaluations within `train()` tune the null threshold and calibrate restoration, so scoring
+    never changes a model.
+
     `predict(data)` has a Document for each row or Document in `predictions`, and gold's in `label_ids`.
 
     Args:
@@ -128,7 +130,7 @@ class ZeroPronounTrainer(SafelySavingTrainer):
         self._evaluated_step = None
         if self.args.device.type == "cpu":
             keep_freed_memory()
-        self._tuning = getattr(self.args, "tune_null_threshold", True)
+        self._tuning = True
         try:
             # Each kind of attention rounds in its own way, so all evaluations that tune the threshold use the same.
             with fastest_training_attention(self.model.backbone):
@@ -207,7 +209,8 @@ class ZeroPronounTrainer(SafelySavingTrainer):
         output = super().evaluation_loop(dataloader, *args, metric_key_prefix=metric_key_prefix, **kwargs)
         arrays, loss_terms = output.predictions
         data: HeldOut = dataloader.dataset  # type: ignore[assignment]
-        predicted, scores = data.score(arrays, self._tuning)
+        tunes_null = self._tuning and getattr(self.args, "tune_null_threshold", True)
+        predicted, scores = data.score(arrays, tunes_null, calibrates=self._tuning)
         self._evaluated_step = self.state.global_step
         scores |= {name: float(losses.mean()) for name, losses in loss_terms.items()}
         self.scores[metric_key_prefix] = scores

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
+from msgspec.structs import replace
+
 from zp_hf.document import Document
 from zp_hf.encoding.batching import IGNORED, Arrays, pad
 from zp_hf.encoding.window_maker import WindowMaker
@@ -137,4 +139,4 @@ class AnalyzerProcessor(SentenceProcessor):
         for name, head in self._heads.items():
             if name in layers:
                 document = head.annotate(document, [value for output in outputs for value in output[name]], threshold)
-        return document
+        return replace(document, thresholds=self.settings.thresholds and dict(self.settings.thresholds))

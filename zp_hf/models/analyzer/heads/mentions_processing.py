@@ -90,9 +90,11 @@ class EntityProcessor(HeadProcessor):
     def annotate(self, document: Document, values: Sequence[_Link], threshold: Threshold) -> Document:
         """A link that ends at no noun is passed over for the next best."""
         voices, groups, exophors = Voices(document), list[list[Mention]](), dict[int, str]()
-        numbers: dict[int | Person, int] = {}
+        numbers: dict[int | str | Person | None, int] = {}
         for noun, rivals in values:
             target = next((own for own, _ in rivals if isinstance(own, str) or own in numbers), None)
+            agreeing = (p for own, p in rivals if own == target or numbers.get(own, -1) == numbers.get(target))
+            score = None if target is None else min(sum(agreeing), 1.0)
             key = voices.person(target, noun.end - 1) if isinstance(target, str) else target
             if (number := None if key is None else numbers.get(key)) is None:
                 number = len(groups)
@@ -100,7 +102,7 @@ class EntityProcessor(HeadProcessor):
                 exophors |= {number: target} if isinstance(target, str) else {}
                 numbers |= {} if key is None else {key: number}
             numbers[noun.end] = number
-            groups[number].append(Mention(noun.start, noun.end))
+            groups[number].append(Mention(noun.start, noun.end, score=score))
         entities = [Entity(own, exophors.get(n)) for n, own in enumerate(groups) if len(own) > 1 or n in exophors]
         known = None if self.settings.labels.exophors == BASIC.exophors else list(self.settings.exophors)
         return replace(document, entities=entities, known_exophors=known)

@@ -1,0 +1,81 @@
+"""The words of a Document's sentences, with offsets into its unchanged text."""
+
+import re
+from collections.abc import Sequence
+
+from zp_hf.annotation import Annotation, index_at
+from zp_hf.japanese.words import Word, is_auxiliary, opens_phrase, split_words
+from zp_hf.prose.stripping import Stripped
+from zp_hf.spans import OPAQUE, Markup, Span
+
+_PAIRS = ("「」", "『』", "（）", "()", "“”", "【】")
+_JOINERS = "・･‐-－ー〜～.．,，/／&＆+＋%％:：＝×々'’"
+_EMPHASIS = "*_~"
+
+
+class Wording:
+    """A sentence is split into words when it is first asked about."""
+
+    def __init__(self, document: Annotation) -> None:
+        self._document, self._words = document, dict[int, list[Word]]()
+        self._markup: Sequence[Markup] = document.markup or ()
+
+    def around(self, offset: int) -> tuple[list[Word], int]:
+        """Give the words of the sentence that a character is in, and the index of its own word."""
+        if (number := index_at(self._document.sentences, offset)) not in self._words:
+            prose = Stripped(self._document.text, self._markup, self._document.sentences[number])
+            self._words[number] = [Word._make(prose.back(*own[:2]) + own[2:]) for own in split_words(prose.text)]
+        return self._words[number], max(0, index_at(self._words[number], offset))  # type: ignore[arg-type]
+
+    def within(self, span: Span) -> list[Word]:
+        """Give the words that a span touches."""
+        words, first = self.around(span.start)
+        return words[first : index_at(words, span.end - 1) + 1]  # type: ignore[arg-type]
+
+    def find(self, pattern: re.Pattern[str], sentence: Span) -> list[Span]:
+        """Search a sentence's prose."""
+        prose = Stripped(self._document.text, self._markup, sentence)
+        return [Span(*prose.back(*match.span())) for match in pattern.finditer(prose.text)]
+
+    def plain(self, span: Span) -> str:
+        """Give a span's text without its markup, but with any code and addresses as they stand."""
+        markup = [own for own in self._inside(span) if own.reads != OPAQUE]
+        return Stripped(self._document.text, markup, span).text
+
+    def noun_phrase(self, span: Span) -> str | None:
+        """Give the words to copy for a span, or None unless it is a whole noun phrase that can stand anywhere."""
+        words, first = self.around(span.start)
+        if not (own := self.within(span)) or any(inner.reads == OPAQUE for inner in self._inside(span)):
+            return None
+        after = words[first + len(own) : first + len(own) + 1]
+        is_cut = after and (after[0].is_nominal or is_auxiliary(own[-1], after[0]))
+        if own[-1].end != span.end or is_cut or not own[-1].is_nominal:
+            return None
+        while first and not opens_phrase(words, first) and words[first - 1].tags[1] != "括弧開":
+            first -= 1
+            own.insert(0, words[first])
+        if own[0].is_function_word or own[0].pos in ("接尾辞", "空白"):
+            return None
+        text = self.plain(Span(own[0].start, span.end))
+        marks = "".join(char for char in text if not (char.isalnum() or char in " 　" or char in _JOINERS))
+        for pair in _PAIRS:
+            marks = marks.replace(pair, "")
+        is_list_marker = own[0].text.isdigit() and text.lstrip("0123456789").startswith((". ", ")"))
+        return None if marks or is_list_marker or not (text[0].isalnum() or text[0] in "「『") else text
+
+    def before(self, word: Word) -> int | None:
+        """Give the place for words that go before this one, or None if they would undo Markdown's emphasis."""
+        offset, text = word.start, self._document.text
+        index = index_at(self._markup, offset - 1)
+        while index >= 0 and self._markup[index].end == offset and self._markup[index].opens:
+            offset, index = self._markup[index].start, index - 1
+        is_marked = index >= 0 and self._markup[index].end == offset and text[offset - 1] in _EMPHASIS
+        return None if text[offset - 1 : offset] == "\\" or (is_marked and not text[offset].isalnum()) else offset
+
+    def after(self, word: Word) -> int | None:
+        """Give the place for words that go after this one, or None if markup touches it."""
+        index = index_at(self._markup, word.end)
+        return None if index >= 0 and self._markup[index].start == word.end else word.end
+
+    def _inside(self, span: Span) -> Sequence[Markup]:
+        return self._markup[index_at(self._markup, span.start - 1) + 1 : index_at(self._markup, span.end - 1) + 1]
