@@ -3,7 +3,7 @@
     python benchmarks/long_documents.py MODEL [--split test] [--sentences 1000 10000]
 
 Recall is of ガ, ヲ, ニ and ガ２ with given predicates, on Wikipedia and J-CRe3 together, for arguments that are no
-exophor. The long documents are Keyaki's sentences, a line each. Each is analysed in a process of its own.
+exophor. The long documents are Keyaki's sentences, as a Markdown list. Each is analysed in a process of its own.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import resource
 import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
 from multiprocessing import get_context
 
 import zp_hf
@@ -18,6 +19,7 @@ from zp_hf.annotation import index_at
 from zp_hf.document import Document
 from zp_hf.evaluation.arguments import score_arguments
 from zp_hf.evaluation.tables import format_table
+from zp_hf.inference.layout import laid_out
 from zp_hf.spans import Predicate
 
 DISTANCES = {"0": range(1), "1": range(1, 2), "2": range(2, 3), "3 to 5": range(3, 6), "6 or more": range(6, 10**6)}
@@ -41,12 +43,17 @@ def recall_rows(model: str, gold: Sequence[Document]) -> list[list[str]]:
     return rows
 
 
-def cost(model: str, text: str) -> tuple[float, float]:
-    """Give the seconds, and the gigabytes at the peak."""
-    (analyze := zp_hf.pipeline(model))(text[:2000])
-    start = time.perf_counter()
-    analyze(text)
-    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+def cost(model: str, text: str) -> str:
+    (analyze := zp_hf.pipeline(model))(text[:2000], markup="markdown")
+    times = [time.perf_counter()]
+    document = laid_out(Document(None, text), "markdown")[0]
+    times.append(time.perf_counter())
+    document = analyze(document)
+    times.append(time.perf_counter())
+    document.restore()
+    prose, analysis, restoring = (end - start for start, end in pairwise([*times, time.perf_counter()]))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return f"prose {prose:.2f} s, analysis {analysis:.1f} s, restoring {restoring:.2f} s, peak {peak:.2f} GB"
 
 
 def main() -> None:
@@ -57,9 +64,9 @@ def main() -> None:
     args = parser.parse_args()
     lines = [d.text_of(sentence) for d in zp_hf.load_documents("train") for sentence in d.sentences]
     for count in args.sentences:
-        text = "\n".join(lines[:: len(lines) // count][:count])
+        text = "".join(f"- {line}\n" for line in lines[:: len(lines) // count][:count])
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            print("{:,} sentences: {:.1f} s, {:.2f} GB".format(count, *pool.submit(cost, args.model, text).result()))
+            print(f"{count:,} sentences: {pool.submit(cost, args.model, text).result()}")
     gold = [d for name in ("@wikipedia", "@jcre3") for d in zp_hf.load_documents(args.split, data_dir=name)]
     print(format_table(["sentences back", "arguments", "recall"], recall_rows(args.model, gold)))
 

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from msgspec.structs import replace
 
@@ -126,6 +128,17 @@ def test_gaps_expletives_generics_and_stated_subjects_are_never_filled(text, pre
 def test_an_insertion_stands_where_it_reads_as_its_own_clauses(restored, predicates):
     text = "".join(part.rpartition(">")[2] for part in restored.split("<"))
     assert document(text, *predicates).restore() == restored.replace("<", "").replace(">", "")
+
+
+def test_decomposed_characters_are_restored_as_composed_ones_are():
+    def decomposed(text):
+        return unicodedata.normalize("NFD", text)
+
+    made = document(
+        decomposed("パンだ。でも、食べた。"),
+        (decomposed("食べ"), decomposed("でも、食べた。"), "pro-OBJ", {"ヲ": decomposed("パン")}),
+    )
+    assert made.restore() == decomposed("パンだ。でも、パンを食べた。")
 
 
 def test_a_name_is_preferred_to_its_pronoun():

@@ -30,7 +30,7 @@ def read(text, markup="plain"):
     return [reading.text[slice(*reading.forward(own.start, own.end, None))] for own in document.sentences]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("markup", "text", "sentences"),
     [

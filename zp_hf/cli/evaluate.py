@@ -18,7 +18,7 @@ from zp_hf.evaluation.report import compare, error_report, format_comparison, fo
 from zp_hf.evaluation.scoring import score
 from zp_hf.evaluation.tables import format_scores
 from zp_hf.files.writing import write_whole
-from zp_hf.inference.pipeline import pipeline
+from zp_hf.inference.pipeline import TextPipeline, pipeline
 from zp_hf.models.annotator import Annotator
 
 _TITLES = {
@@ -56,7 +56,7 @@ def run(args: Namespace) -> None:
     if args.save_predictions:
         write_predictions(args.save_predictions, gold, systems[0])
     if annotator and "predicates" in annotator.processor.layers:
-        found = annotator(raw_texts(gold, CONFIGS[config].by_sentence), given=False)
+        found = TextPipeline(annotator)(raw_texts(gold, CONFIGS[config].by_sentence))
         results |= {f"raw_text_{name}": value for name, value in score(gold, found, from_text=True).items()}
     if args.report or args.html or len(systems) > 1:
         outcomes = [outcomes_of(gold, own) for own in systems]

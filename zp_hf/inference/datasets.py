@@ -25,10 +25,13 @@ def annotate_dataset(
     folder: str | os.PathLike[str],
     column: str | None = None,
     output_column: str = "document",
+    markup: str = "plain",
 ) -> Dataset:
     """Give the dataset with each text's Document added as JSON. Every process calls this, and gets the whole result.
 
     `column` holds strings or chat messages. Without one, it is `text`, or else `messages`.
+
+    `markup` is as for the pipeline.
 
     Each process analyses one run of rows on its own device, and writes it to an Arrow file in `folder`. That must be
     empty and seen by all of them. The result is read from those files, so memory does not grow with the dataset.
@@ -55,7 +58,8 @@ def annotate_dataset(
     features[output_column] = Value("string")
 
     def annotate(texts: list[Any]) -> dict[str, list[str]]:
-        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in analyze(iter(texts))]}
+        documents = analyze(iter(texts), markup=markup)
+        return {output_column: [to_line(document.to_dict()).rstrip("\n") for document in documents]}
 
     fault = None
     if state.process_index < count:

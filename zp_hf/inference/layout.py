@@ -1,4 +1,4 @@
-"""Find a text's markup, turns and sentences, and give the model its prose alone."""
+"""Find a text's markup, turns and sentences."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as replace_row
@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from zp_hf.annotation import index_at
 from zp_hf.document import Document
+from zp_hf.japanese.model_text import ModelText
 from zp_hf.japanese.sentences import runs_on, split_sentences
-from zp_hf.japanese.spelling import Spelling
 from zp_hf.japanese.transcripts import find_turns
 from zp_hf.prose.formats import find_rows
 from zp_hf.prose.rows import LINE, Row
@@ -18,38 +18,10 @@ from zp_hf.spans import Markup, Sentence, Span
 _LABEL_MARKS = 4  # the brackets, colons and spaces around a speaker's name
 
 
-class ModelText:
-    """A text as a model reads it: without markup, and in one spelling."""
-
-    def __init__(self, document: Document) -> None:
-        self._stripped = Stripped(document.text, document.markup or ())
-        self._spelling = Spelling.of(self._stripped.text)
-        self.text = self._spelling.text if self._spelling else self._stripped.text
-        self.is_changed = bool(document.markup or self._spelling)
-
-    def forward(self, start: int, end: int, kind: type) -> tuple[int, int]:
-        """Move a span of the user's text here."""
-        start, end = self._stripped.forward(start, end)
-        return self._spelling.forward(start, end, kind) if self._spelling and start < end else (start, end)
-
-    def back(self, start: int, end: int, kind: type) -> tuple[int, int]:
-        """Move a span to the user's text."""
-        start, end = self._spelling.back(start, end, kind) if self._spelling else (start, end)
-        return self._stripped.back(start, end) if start < end else (0, 0)
-
-    def sentences_in(self, row: Row) -> Iterator[Sentence]:
-        """Split a stretch of the user's text, and give the sentences' offsets there."""
-        start, end = self._stripped.forward(row.start, row.end)
-        start, end = self._spelling.within(start, end) if self._spelling else (start, end)
-        for own in split_sentences(self.text[start:end]):
-            first, last = self.back(start + own.start, start + own.end, Sentence)
-            yield from [Sentence(first, last, cell=row.cell, heading=row.heading)] * (first < last)
-
-
 def laid_out(document: Document, markup: str = "plain") -> tuple[Document, ModelText]:
     """Give a document its sentences, unless it has them. None holds a speaker's label, or reaches past a turn."""
     if document.sentences:
-        return document, ModelText(document)
+        return document, ModelText(document.text, document.markup or ())
     text, turns = document.text, document.turns
     rows = [row.shifted(start) for start, end in _parts(document) for row in find_rows(text[start:end], markup)]
     if turns is None and (labelled := find_turns(_visible(text, rows))):
@@ -57,8 +29,15 @@ def laid_out(document: Document, markup: str = "plain") -> tuple[Document, Model
         rows = list(_clipped(rows, [Span(0, labelled[0][0]), *turns]))
     paragraphs = _joined(text, rows)
     document = replace(document, turns=turns, markup=[own for row in paragraphs for own in row.markup] or None)
-    reading = ModelText(document)
-    return replace(document, sentences=[own for row in paragraphs for own in reading.sentences_in(row)]), reading
+    reading = ModelText(text, document.markup or ())
+    return replace(document, sentences=[own for row in paragraphs for own in _sentences(row, reading)]), reading
+
+
+def _sentences(row: Row, reading: ModelText) -> Iterator[Sentence]:
+    start, end = reading.within(row.start, row.end)
+    for own in split_sentences(reading.text[start:end]):
+        first, last = reading.back(start + own.start, start + own.end, Sentence)
+        yield from [Sentence(first, last, cell=row.cell, heading=row.heading)] * (first < last)
 
 
 def _parts(document: Document) -> list[tuple[int, int]]:

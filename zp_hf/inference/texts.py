@@ -11,8 +11,9 @@ from zp_hf.annotation import span_at
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.inference.asking import Request, as_document
-from zp_hf.inference.layout import ModelText, laid_out
+from zp_hf.inference.layout import laid_out
 from zp_hf.japanese.fitting import fitted
+from zp_hf.japanese.model_text import ModelText
 from zp_hf.models.annotator import Annotator
 from zp_hf.spans import Predicate
 

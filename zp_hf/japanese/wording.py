@@ -1,9 +1,11 @@
 """The words of a Document's sentences, with offsets into its unchanged text."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from zp_hf.annotation import Annotation, index_at
+from zp_hf.japanese.model_text import ModelText
 from zp_hf.japanese.words import Word, is_auxiliary, opens_phrase, split_words
 from zp_hf.prose.stripping import Stripped
 from zp_hf.spans import OPAQUE, Markup, Span
@@ -23,8 +25,9 @@ class Wording:
     def around(self, offset: int) -> tuple[list[Word], int]:
         """Give the words of the sentence that a character is in, and the index of its own word."""
         if (number := index_at(self._document.sentences, offset)) not in self._words:
-            prose = Stripped(self._document.text, self._markup, self._document.sentences[number])
-            self._words[number] = [Word._make(prose.back(*own[:2]) + own[2:]) for own in split_words(prose.text)]
+            prose = ModelText(self._document.text, self._markup, self._document.sentences[number])
+            moved = (Word._make(prose.back(own.start, own.end, Word) + own[2:]) for own in split_words(prose.text))
+            self._words[number] = [word for word in moved if word.start < word.end]
         return self._words[number], max(0, index_at(self._words[number], offset))  # type: ignore[arg-type]
 
     def within(self, span: Span) -> list[Word]:
@@ -34,8 +37,8 @@ class Wording:
 
     def find(self, pattern: re.Pattern[str], sentence: Span) -> list[Span]:
         """Search a sentence's prose."""
-        prose = Stripped(self._document.text, self._markup, sentence)
-        return [Span(*prose.back(*match.span())) for match in pattern.finditer(prose.text)]
+        prose = ModelText(self._document.text, self._markup, sentence)
+        return [Span(*prose.back(*match.span(), Span)) for match in pattern.finditer(prose.text)]
 
     def plain(self, span: Span) -> str:
         """Give a span's text without its markup, but with any code and addresses as they stand."""
@@ -57,7 +60,8 @@ class Wording:
         if own[0].is_function_word or own[0].pos in ("接尾辞", "空白"):
             return None
         text = self.plain(Span(own[0].start, span.end))
-        marks = "".join(char for char in text if not (char.isalnum() or char in " 　" or char in _JOINERS))
+        spelt = unicodedata.normalize("NFC", text)
+        marks = "".join(char for char in spelt if not (char.isalnum() or char in " 　" or char in _JOINERS))
         for pair in _PAIRS:
             marks = marks.replace(pair, "")
         is_list_marker = own[0].text.isdigit() and text.lstrip("0123456789").startswith((". ", ")"))

@@ -1,5 +1,6 @@
 """Choose the reader of a kind of markup. Only that one's parser is imported."""
 
+import re
 from collections.abc import Iterable
 from importlib import import_module
 
@@ -14,4 +15,4 @@ def find_rows(text: str, markup: str) -> Iterable[Row]:
     """Give the rows of a text's prose, in order."""
     if markup not in MARKUPS:
         raise ZpError(f"there is no markup {markup!r}. Give {', '.join(MARKUPS)}.")
-    return getattr(import_module(f"zp_hf.prose.{markup}"), MARKUPS[markup])(text)
+    return getattr(import_module(f"zp_hf.prose.{markup}"), MARKUPS[markup])(re.sub("\r(?!\n)", "\n", text))

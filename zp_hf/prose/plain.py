@@ -1,4 +1,4 @@
-"""The rows of plain text, without quote marks, list markers, rules and fenced code."""
+"""The rows of plain text, without quote marks, list markers and fenced code."""
 
 import re
 from collections.abc import Iterator
