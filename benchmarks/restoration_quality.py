@@ -64,7 +64,8 @@ def count(example: Example, insertions: list[Insertion], last_turn: int) -> Coun
     counts.update(filled=sum(gap in filled for gap in wanted), people=len(people))
     counts.update(people_filled=sum(gap in filled for gap in people))
     for insertion, gap in zip(insertions, filled, strict=True):
-        counts.update(people_inserted=insertion.kind == "person", people_right=insertion.kind == "person" and bool(gap))
+        is_person = bool(insertion.argument.exophor)
+        counts.update(people_inserted=is_person, people_right=is_person and bool(gap))
     counts.update(gains=any(gap in filled for gap in wanted if gap not in people and gap.places[0] >= last_turn))
     return counts
 

@@ -90,6 +90,14 @@ def test_restoration_is_scored_on_what_the_sentence_leaves_out():
     assert (scores["restoration_precision"], scores["restoration_recall"]) == (2 / 5, 2 / 4)
 
 
+def test_an_insertion_with_the_right_name_is_wrong_outside_its_clause():
+    eat = replace(GOLD.predicates[1], arguments=[phrase(WO, "パン")])
+    predicted = replace(GOLD, predicates=[eat], nouns=None, entities=None)
+    assert "パンをすぐ食べ" in predicted.restore()
+    apart = replace(GOLD, phrases=[replace(own, head=None) for own in GOLD.phrases])  # すぐ is then of no clause
+    assert [score_restoration([gold], [predicted])["restoration_precision"] for gold in (GOLD, apart)] == [1, 0]
+
+
 @pytest.mark.parametrize("version", "12")
 def test_argument_predictions_of_each_version(tmp_path, version):
     write_predictions(path := tmp_path / "answers.jsonl", [GOLD], [PREDICTED])

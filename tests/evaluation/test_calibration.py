@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from zp_hf import Document
 from zp_hf.evaluation.calibration import calibrate, thresholds_for
 from zp_hf.japanese.sentences import split_sentences
-from zp_hf.spans import Argument, Predicate
+from zp_hf.spans import Argument, Predicate, Turn
 
 
 def test_a_kind_that_is_too_sure_of_itself_gets_the_higher_threshold_and_all_together_reach_the_aim():
@@ -26,8 +26,9 @@ def test_a_document_carries_its_models_thresholds_and_without_any_keeps_the_old_
         return Document(None, "待つ。", split_sentences("待つ。"), [predicate])
 
     gold, guesses = [answered("author", None)] * 200, [answered("author", 0.7), answered("reader", 0.4)] * 100
-    assert calibrate(gold[:50], guesses[:50]) is None
+    assert calibrate(gold[:50], guesses[:50]) == {}
     right, wrong = (Document.from_dict(replace(own, thresholds={"person": 0.6}).to_dict()) for own in guesses[:2])
-    assert 0.4 < calibrate(gold, guesses)["person"] <= 0.7
+    assert 0.4 < calibrate(gold, guesses)["prose"]["person"] <= 0.7
+    assert [*calibrate([replace(own, turns=[Turn(0, 3, "a")]) for own in gold], guesses)] == ["conversation"]
     assert [own.restore() for own in (right, wrong, guesses[0])] == ["私は待つ。", "待つ。", "待つ。"]
     assert (right.restore(threshold=0.8), right.restore(people=False)) == ("待つ。", "待つ。")

@@ -1,5 +1,6 @@
 """Find the least score at which each kind of insertion is worth making."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,12 +17,14 @@ _FEWEST_OF_A_KIND = 10
 _LIMIT = 12.0  # of log odds
 
 
-def calibrate(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, float] | None:
-    """Give a threshold for each kind that gold says enough of, or None if it says too little of all."""
-    pairs = zip(gold, predicted, strict=True)
-    argued = (pair for pair in pairs if all(any(p.arguments is not None for p in own.predicates) for own in pair))
-    verdicts = [(own.kind, own.argument.score or 0.0, right) for pair in argued for own, right in judged(*pair, 0)]
-    return thresholds_for(verdicts) if len(verdicts) >= _FEWEST else None
+def calibrate(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, dict[str, float]]:
+    """Give the thresholds of each kind, for `prose` and for `conversation`, as far as gold says enough of them."""
+    verdicts = defaultdict[str, list[tuple[str, float, bool]]](list)
+    for truth, guess in zip(gold, predicted, strict=True):
+        if all(any(p.arguments is not None for p in own.predicates) for own in (truth, guess)):
+            scored = ((own.kind, own.argument.score or 0.0, right) for own, right in judged(truth, guess, 0))
+            verdicts["conversation" if truth.turns else "prose"] += scored
+    return {name: thresholds_for(own) for name, own in verdicts.items() if len(own) >= _FEWEST}
 
 
 def thresholds_for(verdicts: Sequence[tuple[str, float, bool]]) -> dict[str, float]:

@@ -9,7 +9,7 @@ from zp_hf.japanese.restoration import Insertion, restorable
 from zp_hf.schema import BRIDGING
 from zp_hf.spans import Predicate
 
-ARGUMENT_KINDS = ("person", "subject", "object")
+ARGUMENT_KINDS = ("person", "subject", "object", "dative")
 
 
 def score_restoration(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from zp_hf.annotation import index_at
 from zp_hf.japanese.verbs import Verb
@@ -54,7 +55,7 @@ class Clause:
                 return index + 1
         return first
 
-    def place(self, argument: Argument) -> Word | None:
+    def place(self, argument: Argument, is_topic: bool) -> Word | None:
         """Give the word after connectives, adverbial clauses with other arguments, and what should come first."""
         head = self._head()
         index = self._past_opening(min(self._first(), head), head)
@@ -69,7 +70,8 @@ class Clause:
         stated = {a.end for a in self.verb.predicate.arguments or () if a.case == Case.NOMINATIVE}
         for own in range(index, head):  # a topic and a stated subject come first
             is_subject = self.words[own].text in ("が", "も") and self.words[own - 1].end in stated
-            index = own + 1 if (is_subject or _is_topic(self.words[own])) and self._depth(index, own) == 0 else index
+            comes_first = is_subject or (_is_topic(self.words[own]) and not is_topic)
+            index = own + 1 if comes_first and self._depth(index, own) == 0 else index
         return next((self.words[own] for own in range(index, head + 1) if opens_phrase(self.words, own)), None)
 
     def _past_opening(self, index: int, head: int) -> int:
@@ -92,7 +94,10 @@ class Clause:
     def takes_topic(self) -> bool:
         """Whether は suits it: it is a main clause, or coordinated with one, and has no topic yet."""
         verb, first, last = self.verb, self._first(), self._index(self.verb.end - 1)
-        if verb.is_attributive or any(map(_is_topic, self.words[first : self._head()])):
+        marked = (before for before, word in pairwise(self.words[first : self._head()]) if _is_topic(word))
+        # The は of a time or a place, or in a question, only sets its phrase off, and may follow a topic.
+        has_topic = any(own.is_nominal and "副詞可能" not in own.tags for own in marked) and not verb.is_question
+        if verb.is_attributive or has_topic:
             return False
         is_last = verb is self.verbs[-1] or getattr(verb.following, "text", "") in "」』。！？!?"
         return is_last or self.words[last].text in _COORDINATING

@@ -21,11 +21,12 @@ THRESHOLD = 0.92
 """The least score of an insertion, for a model that has no calibration."""
 PARTICLES: dict[str, str] = {Case.NOMINATIVE: "が", Case.DATIVE: "に", Case.ACCUSATIVE: "を"}
 """In the order in which they are written."""
-KINDS = ("person", "subject", "object", "bridging", "gloss")
+KINDS = ("person", "subject", "object", "dative", "bridging", "gloss")
 """Each kind of insertion has its own threshold."""
 SAME = "="
 """The case of a gloss."""
 
+_OTHER_KINDS: dict[str, str] = {Case.ACCUSATIVE: "object", Case.DATIVE: "dative"}
 _REFERRING = {PronounType.PRO, PronounType.SPEAKER, PronounType.HEARER}
 _DEMONSTRATIVES = ("それ", "これ", "あれ", "そこ", "あそこ", "そちら", "そっち")
 _NOT_COMMON = {"固有名詞", "数詞", "代名詞", "副詞可能"}
@@ -122,9 +123,9 @@ class _Writer:
             clause, earliest = Clause(words, verbs, verb), 0
             takes_topic = verb.predicate.start in wanted and clause.takes_topic()
             for kind, argument in wanted.get(verb.predicate.start, ()):
-                word = None if _goes_unsaid(verb, argument) else clause.place(argument)
+                is_topic = takes_topic and _suits_topic(verb, argument)
+                word = None if _goes_unsaid(verb, argument) else clause.place(argument, is_topic)
                 if word and (offset := self._wording.before(word)) is not None:
-                    is_topic = takes_topic and _suits_topic(verb, argument)
                     form, offset = "{}は" if is_topic else "{}" + PARTICLES[argument.case], max(earliest, offset)
                     if self._add(kind, verb.predicate, argument, offset, form):
                         takes_topic, earliest = takes_topic and not is_topic, offset
@@ -132,9 +133,10 @@ class _Writer:
     def _missing(self, predicate: Predicate) -> Iterator[tuple[str, Argument]]:
         for case in PARTICLES:
             argument = next((own for own in predicate.arguments or () if own.case == case), None)
-            if argument and restorable(argument, self._sentence) and _has_gap(predicate, case):
-                kind = "person" if argument.exophor else "subject" if case == Case.NOMINATIVE else "object"
-                yield from [(kind, argument)] * self._is_wanted(kind, argument.score)
+            if argument and restorable(argument, self._sentence) and _has_gap(predicate, argument):
+                kind = _OTHER_KINDS.get(case) or ("person" if argument.exophor else "subject")
+                if self._is_wanted(kind, argument.score) and ("person" in self._least or not argument.exophor):
+                    yield kind, argument
 
     def add_bridging(self, noun: Noun) -> None:
         """Say what a common noun belongs to, unless something already describes it."""
@@ -156,13 +158,16 @@ class _Writer:
                 self._add("gloss", mention, named, self._wording.after(words[index]), "（{}）")
 
 
-def _has_gap(predicate: Predicate, case: str) -> bool:
-    """The zero pronouns tell a real gap from a shared subject, a relative clause's gap, an expletive or a generic."""
+def _has_gap(predicate: Predicate, argument: Argument) -> bool:
+    """The zero pronouns tell a real gap from a shared subject, a relative clause's gap, an expletive or a generic.
+
+    A shared subject that is the author or the reader is unsaid in the other clause too, so it counts as a gap.
+    """
     if predicate.zero_pronouns is None:
         return True
-    is_subject = case == Case.NOMINATIVE
+    is_subject = argument.case == Case.NOMINATIVE
     types = {pronoun.type for pronoun in predicate.zero_pronouns if (pronoun.role == Role.SUBJECT) == is_subject}
-    return types <= _REFERRING and (bool(types) or not is_subject)
+    return types <= _REFERRING and bool(types or argument.exophor or not is_subject)
 
 
 def _goes_unsaid(verb: Verb, argument: Argument) -> bool:

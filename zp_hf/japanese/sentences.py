@@ -12,7 +12,7 @@ _FLOURISH = (
     r"|(?=[♪☆★♡♥\p{Emoji_Presentation}]|\p{Extended_Pictographic}\ufe0f)\X"
 )
 # A half-width ? or ! inside a word or an address is no stop, nor is a period inside a number or a name.
-_STOP = r"[。｡]|(?<![0-9０-９A-ZＡ-Ｚ．])．(?!．)|(?<=[ぁ-ゖ])\.(?![.!-~])"
+_STOP = r"[。｡]|(?<![0-9０-９A-ZＡ-Ｚ．])．(?![．a-zａ-ｚ])|(?<=[ぁ-ゖ])\.(?![.!-~])"
 _CALL = r"[？！]|[?!](?![\"-&*->@-~])"
 _POLITE = "(?<=(?:です|ます|ました|でした|ません|でしょう|ください|ましょう)(?:か|ね|よ|よね)?)"
 _MARK = regex.compile(

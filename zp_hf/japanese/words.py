@@ -82,7 +82,7 @@ def is_auxiliary(before: Word, word: Word) -> bool:
         return True
     if word.tags[1] != "非自立可能":
         return False
-    if before.pos in ("名詞", "形状詞", "接尾辞") and before.form == "*":
+    if before.pos in ("名詞", "形状詞", "接尾辞", "副詞") and before.form == "*":
         return word.normal in LIGHT_VERBS
     return before.form == "連用形" or (before.tags[1] == "接続助詞" and before.text in ("て", "で"))
 

@@ -93,7 +93,8 @@ class AnalyzerSettings(Settings):
         argument_size: The width in which it is compared with possible arguments.
         mention_size: The width in which a noun is compared with those, and with earlier mentions.
         search_tags: Find predicates from the best sequence of tags, not from each character's best tag.
-        thresholds: The least score for each kind of insertion. The trainer calibrates them on validation.
+        thresholds: The least score for each kind of insertion, in `prose` and in `conversation`. The trainer
+            calibrates them on validation.
         trained_layers: The heads that have been taught, and `turns` if the model has been told who speaks. Other
             layers are null in its output. The trainer keeps this; None gives all.
     """
@@ -110,7 +111,7 @@ class AnalyzerSettings(Settings):
     argument_size: Size = 256
     mention_size: Size = 128
     search_tags: bool = True
-    thresholds: dict[str, Annotated[float, Meta(ge=0, le=1)]] | None = None
+    thresholds: dict[str, dict[str, Annotated[float, Meta(ge=0, le=1)]]] = field(default_factory=dict)
     trained_layers: list[str] | None = None
 
     @property

@@ -43,6 +43,6 @@ class HeldOut:
                 settings.null_threshold = tuned
         predicted = annotated(processor, asked, self._by_document, outputs, True, Threshold(settings.null_threshold))
         if calibrates and isinstance(settings, AnalyzerSettings):
-            settings.thresholds = calibrate(self.gold, predicted) or settings.thresholds
+            settings.thresholds = settings.thresholds | calibrate(self.gold, predicted)
         scores = score(self.gold, predicted)
         return predicted, scores | {"f1": headline(scores), "null_threshold": settings.null_threshold}

@@ -139,4 +139,5 @@ class AnalyzerProcessor(SentenceProcessor):
         for name, head in self._heads.items():
             if name in layers:
                 document = head.annotate(document, [value for output in outputs for value in output[name]], threshold)
-        return replace(document, thresholds=self.settings.thresholds and dict(self.settings.thresholds))
+        prose, conversation = (self.settings.thresholds.get(name, {}) for name in ("prose", "conversation"))
+        return replace(document, thresholds=prose | (conversation if document.turns else {}) or None)
