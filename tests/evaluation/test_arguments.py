@@ -91,10 +91,10 @@ def test_restoration_is_scored_on_what_the_sentence_leaves_out():
 
 
 def test_an_insertion_with_the_right_name_is_wrong_outside_its_clause():
-    eat = replace(GOLD.predicates[1], arguments=[phrase(WO, "パン")])
-    predicted = replace(GOLD, predicates=[eat], nouns=None, entities=None)
-    assert "パンをすぐ食べ" in predicted.restore()
-    apart = replace(GOLD, phrases=[replace(own, head=None) for own in GOLD.phrases])  # すぐ is then of no clause
+    enter = replace(GOLD.predicates[2], arguments=[phrase(NI, "京都大学")])
+    predicted = replace(GOLD, predicates=[enter], nouns=None, entities=None)
+    assert "京都大学に食べて、入学" in predicted.restore()
+    apart = replace(GOLD, phrases=[replace(own, head=None) for own in GOLD.phrases])  # 食べて then lies outside
     assert [score_restoration([gold], [predicted])["restoration_precision"] for gold in (GOLD, apart)] == [1, 0]
 
 

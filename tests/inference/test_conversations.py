@@ -42,7 +42,7 @@ def test_messages_give_one_document_through_every_interface(analyze, trained_ana
     dataset = zp_hf.annotate_dataset(
         datasets.Dataset.from_dict({"messages": [plain]}), trained_analyzer, tmp_path / "d"
     )
-    assert facts(zp_hf.Document.from_dict(json.loads(dataset["document"][0]))) == facts(document)
+    assert facts(zp_hf.Document.from_dict(json.loads(dataset["document"][0]))) == facts(analyze(plain))
     (path := tmp_path / "chats.jsonl").write_text(json.dumps({"id": None, "messages": CHAT}))
     for _ in range(2):  # the second time, its own output
         main(["analyze", str(trained_analyzer), str(path)])
