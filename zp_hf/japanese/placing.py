@@ -1,5 +1,6 @@
 """Choose where in its clause an omitted argument goes, and the particle that marks it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,21 +11,8 @@ from zp_hf.japanese.words import Word, opens_phrase, phrase_start
 from zp_hf.schema import Case
 from zp_hf.spans import Argument
 
-_LINKS = (
-    "でも",
-    "では",
-    "それで",
-    "それでは",
-    "それから",
-    "そこで",
-    "だから",
-    "ですから",
-    "ところで",
-    "ところが",
-    "すると",
-    "じゃあ",
-)
-_OPENING_LENGTH = 8  # characters of a time, a name or a like opening that a comma sets off
+_LINK = re.compile("で[もは]|それ(?:では?|から)|そこで|(?:だ|です)から|ところ[でが]|すると|じゃあ")
+_OPENING_LENGTH = 8  # characters of a time or a like opening that a comma sets off
 _COORDINATING = ("が", "けど", "けれど", "し")
 
 
@@ -79,8 +67,10 @@ class Clause:
             spelt, count = "", 0
             for length, word in enumerate(self.words[index : min(head, index + _OPENING_LENGTH)], 1):
                 spelt += word.text
-                is_link = spelt in _LINKS or (length == 1 and word.pos in ("接続詞", "感動詞", "空白"))
-                if is_link or (word.is_comma and len(spelt) <= _OPENING_LENGTH):
+                is_link = _LINK.fullmatch(spelt) or (length == 1 and word.pos in ("接続詞", "感動詞", "空白"))
+                # After a plain noun, a comma may part the items of a list.
+                is_set_off = word.is_comma and (length == 1 or not _is_plain_noun(self.words[index + length - 2]))
+                if is_link or (is_set_off and len(spelt) <= _OPENING_LENGTH):
                     count = length
                 if word.is_comma or word.form != "*" or word.text in ("を", "が") or word.tags[1] == "括弧開":
                     break
@@ -96,11 +86,15 @@ class Clause:
         verb, first, last = self.verb, self._first(), self._index(self.verb.end - 1)
         marked = (before for before, word in pairwise(self.words[first : self._head()]) if _is_topic(word))
         # The は of a time or a place, or in a question, only sets its phrase off, and may follow a topic.
-        has_topic = any(own.is_nominal and "副詞可能" not in own.tags for own in marked) and not verb.is_question
+        has_topic = any(map(_is_plain_noun, marked)) and not verb.is_question
         if verb.is_attributive or has_topic:
             return False
         is_last = verb is self.verbs[-1] or getattr(verb.following, "text", "") in "」』。！？!?"
         return is_last or self.words[last].text in _COORDINATING
+
+
+def _is_plain_noun(word: Word) -> bool:
+    return word.is_nominal and "副詞可能" not in word.tags
 
 
 def _is_topic(word: Word) -> bool:

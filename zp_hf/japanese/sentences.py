@@ -23,23 +23,7 @@ _MARK = regex.compile(
 _PARTNERS = dict(zip("」』）)】”", "「『（（【“", strict=True))
 _LIST_NUMBER = regex.compile(r"(?<=(?:^|[。\s])\d{1,2})[)）]")
 _LINE = regex.compile(r"[^\r\n]+")
-_BOUND_NOUNS = (
-    "こと",
-    "事",
-    "もの",
-    "よう",
-    "様",
-    "ため",
-    "為",
-    "際",
-    "場合",
-    "とき",
-    "時",
-    "旨",
-    "とおり",
-    "ところ",
-    "次第",
-)
+_BOUND_NOUN = regex.compile("こと|事|もの|よう|様|ため|為|際|場合|とき|時|旨|とおり|ところ|次第")
 _CONTEXT = 16  # characters on each side of a place, from which its words are told
 _ASIDE = 120  # characters. Brackets around more are split inside, wherever they stand.
 _FULL_LINE = 25
@@ -97,7 +81,7 @@ def _is_end(line: str, mark: regex.Match[str]) -> bool:
     if mark["bare"] is not None:  # where stops are used, ます and ました may stand before a noun
         is_attributive = line.endswith(("ます", "ました"), 0, start) and "。" in line[end : end + _FULL_LINE]
         after = None if is_attributive else _word_at(line, end)
-        return after is not None and not _leans_back(line, end) and after.text not in _BOUND_NOUNS
+        return after is not None and not _leans_back(line, end) and not _BOUND_NOUN.fullmatch(after.text)
     if not mark["call"] and (line[start - 1 : start].isascii() or not _is_final(line, start)):
         return bool(mark["flourish"]) and start > 0 and mark[0][0] in "♪(（" and not _leans_back(line, end)
     return not _leans_back(line, end)

@@ -48,7 +48,7 @@ class Wording:
     def noun_phrase(self, span: Span) -> str | None:
         """Give the words to copy for a span, or None unless it is a whole noun phrase that can stand anywhere."""
         words, first = self.around(span.start)
-        if not (own := self.within(span)) or any(inner.reads == OPAQUE for inner in self._inside(span)):
+        if not (own := self.within(span)) or any(inner.reads.strip() for inner in self._inside(span)):
             return None
         after = words[first + len(own) : first + len(own) + 1]
         is_cut = after and (after[0].is_nominal or is_auxiliary(own[-1], after[0]))
