@@ -21,6 +21,8 @@ from transformers import AutoModelForQuestionAnswering
 import zp_hf
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.evaluation.tables import format_table
+from zp_hf.inference.pipeline import TextPipeline
+from zp_hf.models.settings import AnalyzerSettings
 from zp_hf.training.hardware import has_fast_bf16
 
 SHORT = "すぐに駅で姉を見つけた。"
@@ -49,6 +51,13 @@ def stock(analyze: Any, rows: list[Row]) -> Callable[[], object]:
             output.start_logits.argmax(dim=1).tolist(), output.end_logits.argmax(dim=1).tolist()
 
     return run
+
+
+def without_nouns(model: str, device: str) -> TextPipeline:
+    """Leave out the heads for nouns, and the sentences that are carried from far back."""
+    analyze: Any = zp_hf.pipeline(model, device)
+    analyze.model.config.update({"heads": AnalyzerSettings().heads, "reach": 0})
+    return TextPipeline(analyze.model.annotator(analyze.tokenizer))
 
 
 def ginza(sentences: list[str]) -> Callable[[], object]:
@@ -81,6 +90,9 @@ def main() -> None:
         analyze(warm_up)  # its memory grows at first
         systems[f"analyser, {name}"] = partial(analyze, texts)
         systems[f"analyser, {name}, a sentence to a document"] = partial(analyze, sentences)
+    systems["analyser, trained model, without nouns and entities"] = partial(
+        without_nouns(args.model, args.device), texts
+    )
     if importlib.util.find_spec("ja_ginza"):
         systems["GiNZA"] = ginza(sentences)
     speeds = {name: len(sentences) / seconds(work) for name, work in systems.items()}

@@ -16,10 +16,12 @@ from multiprocessing import get_context
 
 import zp_hf
 from zp_hf.annotation import index_at
+from zp_hf.corpora.corpus import Corpus
 from zp_hf.document import Document
 from zp_hf.evaluation.arguments import score_arguments
 from zp_hf.evaluation.tables import format_table
 from zp_hf.inference.layout import laid_out
+from zp_hf.schema import BASIC, FULL
 from zp_hf.spans import Predicate
 
 DISTANCES = {"0": range(1), "1": range(1, 2), "2": range(2, 3), "3 to 5": range(3, 6), "6 or more": range(6, 10**6)}
@@ -28,7 +30,7 @@ DISTANCES = {"0": range(1), "1": range(1, 2), "2": range(2, 3), "3 to 5": range(
 def at_distance(document: Document, predicate: Predicate, distances: range) -> list[str]:
     """Name the omitted cases whose nearest mention stands this many sentences back."""
     own, cases = index_at(document.sentences, predicate.start), []
-    for case, listed in predicate.by_case().items():
+    for case, listed in ((case, predicate.by_case()[case]) for case in BASIC.cases):
         if listed and listed[0].omitted and not all(a.optional for a in listed) and all(a.end for a in listed):
             cases += [case] * (own - max(index_at(document.sentences, (a.end or 0) - 1) for a in listed) in distances)
     return cases
@@ -67,7 +69,7 @@ def main() -> None:
         text = "".join(f"- {line}\n" for line in lines[:: len(lines) // count][:count])
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             print(f"{count:,} sentences: {pool.submit(cost, args.model, text).result()}")
-    gold = [d for name in ("@wikipedia", "@jcre3") for d in zp_hf.load_documents(args.split, data_dir=name)]
+    gold = [d for name in ("@wikipedia", "@jcre3") for d in Corpus.open(name, "default", FULL).documents(args.split)]
     print(format_table(["sentences back", "arguments", "recall"], recall_rows(args.model, gold)))
 
 

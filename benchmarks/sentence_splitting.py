@@ -15,7 +15,7 @@ from zp_hf.evaluation.counting import measures
 from zp_hf.evaluation.tables import format_table
 from zp_hf.japanese.sentences import split_sentences
 
-GENRES = {"speech": ("spoken", "ted", "diet"), "blogs": ("blog",), "fiction": ("fiction", "aozora")}
+GENRES = {"speech": ("spoken", "ted", "diet"), "fiction": ("fiction", "aozora")}
 
 
 def scores(passages: Iterable[Sequence[str]], gap: str) -> list[str]:
