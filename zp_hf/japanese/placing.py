@@ -39,7 +39,8 @@ class Clause:
             word = self.words[index]
             depth += (word.tags[1] == "括弧閉") - (word.tags[1] == "括弧開")
             is_label = word.text in ("：", ":", "】") and not self.words[index + 1].text.isdigit()
-            if depth < 0 or is_label:
+            is_list_number = word.text in (")", "）") and index == 1 and self.words[0].text.isdigit()
+            if depth < 0 or is_label or is_list_number:
                 return index + 1
         return first
 

@@ -65,6 +65,9 @@ class Verb:
 
     @property
     def is_request(self) -> bool:
+        is_last = self.following is None or self.following.tags[1] in ("句点", "括弧閉")
+        if is_last and [word.text for word in self.tail[-2:]] in (["て", "ね"], ["で", "ね"], ["て", "よ"]):
+            return True
         return any(word.form == "命令形" or word.lemma in _REQUESTS for word in (*self.words, *self.tail))
 
     @property
