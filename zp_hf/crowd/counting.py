@@ -9,8 +9,9 @@ from itertools import combinations
 
 from zp_hf.corpora.rows import Row
 from zp_hf.crowd.tasks import ANSWERABLE, AUTHOR, OTHER, UNSURE, Kind, Task, task_id
-from zp_hf.crowd.votes import OF_INSTALLATION, Vote, fold
+from zp_hf.crowd.votes import OF_INSTALLATION, Vote
 from zp_hf.errors import ZpError
+from zp_hf.files.tables import fold
 from zp_hf.japanese.questions import AUTHOR_PREFACE
 
 

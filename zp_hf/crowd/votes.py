@@ -1,7 +1,6 @@
 """Read what workers sent back: a table as a spreadsheet saves it, or Label Studio's JSON export."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 from zp_hf.errors import ZpError
 from zp_hf.files.jsonl import parse_json
 from zp_hf.files.sources import read_text
-from zp_hf.files.tables import read_table
+from zp_hf.files.tables import fold, read_table
 
 _COLUMNS = {
     "task": ("taskid", "task", "設問id", "タスクid"),
@@ -39,11 +38,6 @@ def read_votes(path: Path, with_questions: bool = False) -> list[Vote]:
         if not (vote.task and vote.worker):
             raise ZpError(f"{vote.place}: the task or the worker is blank. Fill it in, or delete the row.")
     return votes
-
-
-def fold(text: str) -> str:
-    """Drop what retyping or a spreadsheet changes: width, case and the spaces around."""
-    return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
 def _table(text: str, name: str, wanted: Sequence[str]) -> Iterator[Vote]:

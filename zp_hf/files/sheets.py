@@ -1,7 +1,6 @@
 """Read the texts of a CSV, TSV, Excel or Parquet table, and write the same table with one more column."""
 
 import io
-import unicodedata
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 
 from zp_hf.errors import ZpError
 from zp_hf.files.sources import MAX_SOURCE_BYTES
-from zp_hf.files.tables import LINES_ABOVE_HEADER, csv_line, find_header, read_records
+from zp_hf.files.tables import LINES_ABOVE_HEADER, csv_line, find_header, fold, read_records
 from zp_hf.files.text import decode
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -39,7 +38,7 @@ class Table(ABC):
         """Give the whole file again, with a value for each record."""
 
     def _columns(self, cells: Sequence[Any]) -> list[int]:
-        return [index for index, cell in enumerate(cells) if _folded(cell) == _folded(self._field)]
+        return [index for index, cell in enumerate(cells) if fold(str(cell)) == fold(self._field)]
 
     def _record(self, place: str, header: Sequence[Any], cells: Sequence[Any]) -> Record:
         if len(columns := self._columns(header)) > 1:
@@ -148,10 +147,6 @@ def open_table(data: bytes, name: str, field: str, encoding: str | None) -> Tabl
         raise
     except Exception as error:  # a damaged file raises errors of many kinds
         raise ZpError(f"{name}: cannot read this table ({error}). Save it again, without a password.") from None
-
-
-def _folded(cell: Any) -> str:
-    return unicodedata.normalize("NFKC", str(cell)).strip().casefold()
 
 
 def _unused(title: str, titles: Any) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -12,6 +13,11 @@ from zp_hf.errors import ZpError
 
 LINES_ABOVE_HEADER = 50
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?![\d.,]*$)")
+
+
+def fold(text: str) -> str:
+    """Drop what retyping or a spreadsheet changes: width, case and the spaces around."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
 def find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:
