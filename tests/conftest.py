@@ -11,6 +11,7 @@ import zp_hf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+os.environ["ZP_HF_FP32"] = "1"  # so that what a model answers does not depend on the kind of processor
 
 
 def pytest_collection_modifyitems(items):

@@ -108,9 +108,14 @@ class Predicate(Span, frozen=True):
     kind: PredicateKind | None = None
     known_cases: list[str] | None = None
 
+    @property
+    def cases(self) -> Sequence[str]:
+        """The cases that its arguments speak of."""
+        return _known(self, BASIC.cases)
+
     def by_case(self) -> dict[str, list[Argument]]:
         """Give the arguments of each case that is known, with an empty list where the predicate takes none."""
-        return _by_case(self.arguments, BASIC.cases if self.known_cases is None else self.known_cases)
+        return _by_case(self)
 
     @property
     def is_labelled(self) -> bool:
@@ -129,13 +134,22 @@ class Noun(Mention, frozen=True):
     known_cases: list[str] | None = None
     event: bool = False
 
+    @property
+    def cases(self) -> Sequence[str]:
+        """The cases that its arguments speak of."""
+        return _known(self, (*BASIC.cases, BRIDGING))
+
     def by_case(self) -> dict[str, list[Argument]]:
         """Give the arguments of each case that is known."""
-        return _by_case(self.arguments, (*BASIC.cases, BRIDGING) if self.known_cases is None else self.known_cases)
+        return _by_case(self)
 
 
-def _by_case(arguments: list[Argument] | None, cases: Sequence[str]) -> dict[str, list[Argument]]:
-    return {} if arguments is None else {case: [a for a in arguments if a.case == case] for case in cases}
+def _known(head: Predicate | Noun, usual: Sequence[str]) -> Sequence[str]:
+    return () if head.arguments is None else usual if head.known_cases is None else head.known_cases
+
+
+def _by_case(head: Predicate | Noun) -> dict[str, list[Argument]]:
+    return {case: [own for own in head.arguments or () if own.case == case] for case in head.cases}
 
 
 class Entity(Part, frozen=True):

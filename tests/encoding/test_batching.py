@@ -6,9 +6,9 @@ from zp_hf.encoding.batching import pad, within_budget
 
 
 def test_every_axis_is_padded():
-    batch = pad([{"a": [[1, 2]], "b": [True]}, {"a": [[3], [4]], "b": np.zeros(0, bool)}], {"a": -1}, {"b": 3})
+    batch = pad([{"a": [[1, 2]], "b": np.float32([0.5])}, {"a": [[3], [4]], "b": np.float32([])}], {"a": -1}, {"b": 3})
     assert batch["a"].tolist() == [[[1, 2], [-1, -1]], [[3, -1], [4, -1]]]
-    assert batch["b"].tolist() == [[True, False, False], [False] * 3]
+    assert batch["b"].tolist() == [[0.5, 0, 0], [0] * 3]
 
 
 @given(st.lists(st.integers(1, 99)), st.integers(1, 200))

@@ -25,15 +25,11 @@ def targets(processor, documents, training=False):
     for window in processor.training_windows(documents) if training else processor.windows(documents)[0]:
         batch = {name: array[0] for name, array in processor.collate([window]).items()}
         text = "".join(e.document.text_of(piece.span) for e in window.excerpts for piece in e.pieces)
-        for (first, last), choices, ends in zip(
-            *map(batch.get, ("predicates", "argument_right_choices", "argument_right_ends")), strict=True
-        ):
+        outside = ["none", "author", "reader", "unspecified"]
+        names = outside + [text[start : end + 1] for end, start in enumerate(batch["argument_phrase_starts"])]
+        for (first, last), cases in zip(batch["predicates"], batch["argument_right"], strict=True):
             if first >= 0:
-                names = [[["none", "author", "reader", "unspecified"][i] for i in row.nonzero()[0]] for row in choices]
-                phrases = [
-                    [text[batch["argument_phrase_starts"][end] : end + 1] for end in row.nonzero()[0]] for row in ends
-                ]
-                yield text[first : last + 1], [a + b for a, b in zip(names, phrases, strict=True)][:3]
+                yield text[first : last + 1], [[names[i] for i in sorted(row[row >= 0])] for row in cases[:3]]
 
 
 TAUGHT = {

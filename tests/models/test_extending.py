@@ -63,8 +63,8 @@ def test_data_that_knows_the_basic_labels_teaches_nothing_of_the_others(encoder,
     )
     processor = model.processor(tokenizer)
     batch = processor.collate(processor.windows(zp_hf.load_documents("train", data_dir=knp_corpus(tmp_path / "c")))[0])
-    _, _, dative, _, place = batch["argument_right_choices"][0, 0].tolist()
-    assert (dative, place) == ([True, False, False, False, True], [False] * 5)
+    _, _, dative, _, place = (row[row >= 0].tolist() for row in batch["argument_right"][0, 0])
+    assert (dative, place) == ([0, 4], [])  # nothing, or the exophor that the data does not know
 
 
 def test_a_head_is_added_in_one_file(encoder, tmp_path, monkeypatch):

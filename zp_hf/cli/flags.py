@@ -28,6 +28,12 @@ def make_parser() -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     _prepare(commands.add_parser("prepare", help="build a dataset and print its counts"))
     _train(commands.add_parser("train", help="fine-tune a model"))
+    # Its own parser reads all that follows, so this one is told that nothing there is a flag.
+    _distill(
+        commands.add_parser(
+            "distill", help="teach a fast model from unlabelled text", prefix_chars="\0", add_help=False
+        )
+    )
     _curve(commands.add_parser("curve", help="train at several values of a setting, and draw the scores"))
     _evaluate(commands.add_parser("evaluate", help="score a saved model, or its saved predictions"))
     _analyze(commands.add_parser("analyze", help="analyse or restore text"))
@@ -52,6 +58,10 @@ def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("recipe", choices=["analyzer", "zp", "pas", "bioes"], help="the analyser, either paper's model, or a baseline")
     add("settings", nargs=argparse.REMAINDER, help=_SETTINGS_HELP)
+
+
+def _distill(parser: ArgumentParser) -> None:
+    parser.add_argument("settings", nargs=argparse.REMAINDER)
 
 
 def _curve(parser: ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from zp_hf.corpora.contents import Content, by_content, may_be_corpus_file
@@ -15,6 +16,13 @@ SAMPLE = "@sample"
 """Stands for the bundled sample wherever a source is asked for."""
 SAMPLE_QUESTIONS = "@sample-questions"
 """Stands for the sample's questions about arguments, where `@sample` would give its trees."""
+
+
+@cache
+def _aozora_works() -> frozenset[str]:
+    """These 439 works are in modern kana, and name no translator and no licence of their own."""
+    return frozenset(Path(__file__).with_name("aozora_works.txt").read_text(encoding="utf-8").split())
+
 
 KEYAKI = PinnedCorpus(
     "https://github.com/ajb129/KeyakiTreebank",
@@ -60,6 +68,18 @@ JSQUAD = PinnedCorpus(
     commit="6f071c09316baae89c3d083a90985b4b1cb9968c",
     digest="893f0d960ef6bd9fecc8fb6b82ece606356b038b021f754b997fd8262f91bdd1",
     wanted=lambda path: path.parent.name == "jsquad-v1.3" and path.name in ("valid-v1.3.json", "test-v1.3.json"),
+)
+PERSONA_CHAT = PinnedCorpus(
+    "https://github.com/nu-dialogue/real-persona-chat",
+    commit="28d0b6b3865b29cabc26c230a2db37cdf315e937",
+    digest="fa4da3fca5340c7423035be6809af5739abcf76c8e61a1378ce92ad9afe60e1d",
+    wanted=lambda path: path.match("real_persona_chat/dialogues/*.json"),
+)
+AOZORA = PinnedCorpus(
+    "https://github.com/aozorahack/aozorabunko_text",
+    commit="0984f7d",
+    digest="8cd943c66284f7b7d8e0d169b6753e9b78f61c7b2f4d8b197e86a76e1e2bf204",
+    wanted=lambda path: path.suffix == ".txt" and path.stem in _aozora_works(),
 )
 
 
@@ -112,6 +132,16 @@ _PUBLIC = {
     "jcre3": (JCRE3, "the dialogues of J-CRe3 (Ueda et al., 2024)", "J-CRe3 is CC BY-SA 4.0."),
     "jaquad": (JAQUAD, "JaQuAD (So, Byun, Kang and Cho, 2022)", "JaQuAD is CC BY-SA 3.0."),
     "jsquad": (JSQUAD, "JSQuAD, of JGLUE (Kurihara, Kawahara and Shibata, 2022)", "JSQuAD is CC BY-SA 4.0."),
+    "persona-chat": (
+        PERSONA_CHAT,
+        "the chats of RealPersonaChat (Yamashita et al., 2023)",
+        "RealPersonaChat is CC BY-SA 4.0, and must not be used to identify or imitate its speakers.",
+    ),
+    "aozora": (
+        AOZORA,
+        "439 works of Aozora Bunko, which its volunteers typed in and proofread",
+        "Aozora Bunko's terms for works whose copyright has expired apply.",
+    ),
 }
 
 

@@ -15,7 +15,7 @@ IGNORED = -100
 def pad(
     examples: Sequence[Mapping[str, ArrayLike]], padding: Mapping[str, int], multiples: Mapping[str, int] | None = None
 ) -> Arrays:
-    """Stack each field of the examples, padding every axis with its value in `padding`, or else with 0 or False.
+    """Stack each field of the examples, padding every axis with its value in `padding`, or else with 0.
 
     A field's last axis is rounded up to its value in `multiples`.
     """
@@ -25,8 +25,8 @@ def pad(
         shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
         if multiples and name in multiples:
             shape[-1] += -shape[-1] % multiples[name]
-        filler = np.False_ if arrays[0].dtype == bool else np.int64(padding.get(name, 0))
-        batch[name] = np.full((len(arrays), *shape), filler)
+        kind = np.float32 if arrays[0].dtype == np.float32 else np.int64
+        batch[name] = np.full((len(arrays), *shape), padding.get(name, 0), kind)
         for row, array in enumerate(arrays):
             corner: tuple[Any, ...] = (row, *map(slice, array.shape))
             batch[name][corner] = array

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -83,13 +83,10 @@ class TextTokenizer:
         # Tokenizers refuse lone surrogates, which Python strings may hold; one "?" each keeps the offsets.
         texts = [text.encode(errors="replace").decode() for text in texts]
         if not self._segments:
-            return [self._describe(text, *tokens) for text, tokens in zip(texts, self._tokenize(texts), strict=True)]
+            return self._describe(texts, self._tokenize(texts))
         spaced = [self._space_words(text) for text in texts]
-        tokenized = self._tokenize([text for text, _ in spaced])
-        return [
-            self._describe(text, ids, [(origin[start], origin[end]) for start, end in offsets])
-            for text, (_, origin), (ids, offsets) in zip(texts, spaced, tokenized, strict=True)
-        ]
+        pairs = zip(spaced, self._tokenize([text for text, _ in spaced]), strict=True)
+        return self._describe(texts, [(ids, [(at[a], at[b]) for a, b in offsets]) for (_, at), (ids, offsets) in pairs])
 
     def _space_words(self, text: str) -> tuple[str, list[int]]:
         """Put a space after each word, and say where each offset of the result lies in the text."""
@@ -111,22 +108,30 @@ class TextTokenizer:
             for text, tokens in zip(texts, pieces, strict=True)
         ]
 
-    def _describe(self, text: str, ids: list[int], offsets: Offsets) -> TokenizedText:
-        if not ids:
-            ids, offsets = [self._unknown], [(0, len(text))]
-        # SentencePiece vocabularies hold `</s>` as a piece, so it can come out of plain text.
-        ids = [self._unknown if id_ in self._special else id_ for id_ in ids]
-        char_tokens = token_of_each_character(offsets, len(text))
-        index = np.arange(len(text))
+    def _describe(self, texts: Sequence[str], tokenized: Sequence[tuple[list[int], Offsets]]) -> list[TokenizedText]:
+        """The texts are worked on end to end, since a sentence is too short to repay a call of NumPy."""
+        tokens, owners, token_edges = list[int](), [np.empty(0, np.int32)], [0]
+        for text, (own, offsets) in zip(texts, tokenized, strict=True):
+            owners.append(token_of_each_character(offsets if own else [(0, len(text))], len(text)) + len(tokens))
+            # SentencePiece vocabularies hold `</s>` as a piece, so it can come out of plain text.
+            tokens += [self._unknown if id_ in self._special else id_ for id_ in own] or [self._unknown]
+            token_edges.append(len(tokens))
+        ids, char_tokens = np.array(tokens, np.int32), np.concatenate(owners)
+        index = np.arange(len(char_tokens))
         repeats = -(-np.bincount(char_tokens, minlength=len(ids)).clip(min=1) // _LONGEST_TOKEN)
-        if repeats.max() > 1:
-            within = (index - char_tokens.searchsorted(char_tokens)) // _LONGEST_TOKEN
-            ids, char_tokens = np.repeat(ids, repeats).tolist(), (repeats.cumsum() - repeats)[char_tokens] + within
+        if (repeats > 1).any():
+            within, firsts = (index - char_tokens.searchsorted(char_tokens)) // _LONGEST_TOKEN, np.cumsum([0, *repeats])
+            ids, char_tokens, token_edges = (
+                ids.repeat(repeats),
+                firsts[char_tokens] + within,
+                firsts[token_edges].tolist(),
+            )
         from_start = np.minimum(index - char_tokens.searchsorted(char_tokens), PLACES - 1)
         from_end = np.minimum(char_tokens.searchsorted(char_tokens, side="right") - 1 - index, PLACES - 1)
-        return TokenizedText(
-            np.array(ids, dtype=np.int32),
-            char_tokens,
-            np.frombuffer(text.encode("utf-32-le"), dtype="<i4") % np.int32(CHARACTER_IDS),
-            (from_start * PLACES + from_end).astype(np.int32),
-        )
+        char_tokens, places = char_tokens.astype(np.int32), (from_start * PLACES + from_end).astype(np.int32)
+        char_ids = np.frombuffer("".join(texts).encode("utf-32-le"), dtype="<i4") % np.int32(CHARACTER_IDS)
+        edges = zip(pairwise(token_edges), pairwise(accumulate(map(len, texts), initial=0)), strict=True)
+        return [
+            TokenizedText(ids[first:last], char_tokens[start:end] - first, char_ids[start:end], places[start:end])
+            for (first, last), (start, end) in edges
+        ]

@@ -47,6 +47,11 @@ def analyze_texts(annotator: Annotator, requests: Iterable[Request], at_once: bo
     yield from _analyze(annotator, group, given)
 
 
+def as_model_reads(request: Request) -> Document:
+    """Give a text with its sentences and turns, without its markup and in one spelling."""
+    return _prepare(request).spelt
+
+
 def _prepare(request: Request) -> _Prepared:
     asked = as_document(request.text)
     try:

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import torch
+from accelerate.utils import parse_flag_from_env
 from transformers import AutoModel, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
@@ -12,7 +13,7 @@ from zp_hf.errors import ZpError
 from zp_hf.inference.pipeline import TextPipeline
 from zp_hf.models.loading import load_trained
 from zp_hf.models.modeling import ZeroPronounModel
-from zp_hf.training.hardware import set_cpu_threads
+from zp_hf.training.hardware import has_fast_bf16, set_cpu_threads
 
 TASK = "zero-pronouns"
 
@@ -29,7 +30,8 @@ class ZeroPronounPipeline(TextPipeline, Pipeline):
         if device is not None:  # once torch.distributed is set up, `Pipeline` leaves a model where it is
             model.to(device := checked_device(device))
         Pipeline.__init__(self, model, tokenizer, device=device, **kwargs)
-        TextPipeline.__init__(self, model.eval().annotator(tokenizer))
+        bf16 = self.device.type in ("cpu", "cuda") and has_fast_bf16(self.device.type == "cpu")
+        TextPipeline.__init__(self, model.eval().annotator(tokenizer, bf16 and not parse_flag_from_env("ZP_HF_FP32")))
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         return {}, {}, {}

@@ -21,9 +21,10 @@ from zp_hf.japanese.segmentation import segmenter_for
 from zp_hf.models.analyzer.modeling import ZeroPronounAnalyzer
 from zp_hf.models.baselines.bidaf import BidafConfig
 from zp_hf.models.configuration import ZeroPronounConfig
-from zp_hf.models.depth import freeze_lower_layers, keep_lower_layers
+from zp_hf.models.depth import freeze_lower_layers, keep_lower_layers, narrow_layers
 from zp_hf.models.modeling import ZeroPronounModel, refuse_missing
 from zp_hf.models.qa.modeling import BertForZeroPronounQA
+from zp_hf.models.vocabulary import cut_vocabulary
 from zp_hf.schema import Labels
 
 Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
@@ -52,6 +53,8 @@ def load_for_training(
     encoder_layers: int | None = None,
     allow_pickle: bool = False,
     frozen_layers: int = 0,
+    feed_forward_size: int = 0,
+    vocabulary_of: Iterable[str] | None = None,
     **settings: Any,
 ) -> Loaded:
     """Load an encoder under new heads, or a trained model to train further.
@@ -64,6 +67,8 @@ def load_for_training(
         dropout: Replaces every dropout rate of the encoder.
         allow_pickle: Accept weights that are not in safetensors form.
         frozen_layers: Leave this many of the encoder's lower layers, and its embeddings, as they are.
+        feed_forward_size: Narrow a pretrained encoder's feed-forward blocks to this many units.
+        vocabulary_of: Cut a pretrained encoder's vocabulary to what these texts need.
         settings: Fields of the config to change.
     """
     with _explained(name):
@@ -86,6 +91,9 @@ def load_for_training(
                 settings.setdefault("overlap", type(config).overlap)
             if encoder_layers:
                 raise ZpError("a trained model needs all its layers. Leave out --encoder_layers.")
+            for key, size in (settings | {"feed_forward_size": feed_forward_size}).items():
+                if key.endswith("_size") and size not in (0, getattr(config, key, 0)):
+                    raise ZpError(f"a trained model keeps its shape. Leave out --{key}.")
             config.update(settings)
             config.check()
         loaded, report = AutoModel.from_pretrained(
@@ -105,6 +113,10 @@ def load_for_training(
     else:
         if encoder_layers:
             keep_lower_layers(loaded, encoder_layers)
+        if feed_forward_size:
+            narrow_layers(loaded, feed_forward_size)
+        if vocabulary_of is not None:
+            tokenizer = cut_vocabulary(loaded, tokenizer, vocabulary_of)
         segmenter = (
             "juman" if isinstance(config, BidafConfig) else segmenter_for(_own_name(name), tokenizer.get_vocab())
         )

@@ -82,9 +82,9 @@ class ZeroPronounModel(PreTrainedModel):
         """Give the named arrays of a batch. This is the only graph of most architectures."""
         return self.reduce(self(**inputs))
 
-    def annotator(self, tokenizer: PreTrainedTokenizerBase) -> Annotator:
+    def annotator(self, tokenizer: PreTrainedTokenizerBase, bf16: bool = False) -> Annotator:
         """Give what runs this model over Documents."""
-        return Annotator(self.processor(tokenizer), TorchRuntime(self))
+        return Annotator(self.processor(tokenizer), TorchRuntime(self, bf16))
 
     def add_labels(self, labels: Iterable[str]) -> None:
         """Make room for more of the paper's joint classes, if the model has those. The known ones are kept."""

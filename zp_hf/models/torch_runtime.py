@@ -11,12 +11,12 @@ _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 16384
 
 
 class TorchRuntime:
-    """A graph is a method of the model that takes and gives named tensors."""
+    """A graph is a method of the model that takes and gives named tensors. `bf16` is for the encoder's."""
 
     workers = 1
 
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    def __init__(self, model: Any, bf16: bool = False) -> None:
+        self.model, self._bf16 = model, bf16
         self.batch_tokens = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
 
     def tensors(self, graph: str, inputs: Arrays) -> dict[str, torch.Tensor]:
@@ -28,5 +28,6 @@ class TorchRuntime:
     @torch.inference_mode()
     def run(self, graph: str, inputs: Arrays) -> Arrays:
         """`states` are only for the next graph, so they stay on the device."""
-        outputs = getattr(self.model, graph)(**self.tensors(graph, inputs))
+        with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self._bf16 and graph == "read"):
+            outputs = getattr(self.model, graph)(**self.tensors(graph, inputs))
         return {name: own if name == "states" else own.numpy(force=True) for name, own in outputs.items()}

@@ -20,6 +20,7 @@ _SETTINGS = (
     "world_size",
     "learning_rate",
     "head_learning_rate",
+    "layer_decay",
     "warmup_steps",
     "weight_decay",
     "bf16",

@@ -20,7 +20,11 @@ from zp_hf.training.training_arguments import ZeroPronounTrainingArguments
 Settings = tuple[ModelArguments, DataArguments, ZeroPronounTrainingArguments]
 
 # These settings of a preset suit its own encoder, so each is dropped when the user gives any of these.
-_OF_ITS_ENCODER = {"encoder_layers": {"model_name_or_path"}, "frozen_layers": {"model_name_or_path", "encoder_layers"}}
+_OF_ITS_ENCODER = {
+    "encoder_layers": {"model_name_or_path"},
+    "frozen_layers": {"model_name_or_path", "encoder_layers"},
+    "feed_forward_size": {"model_name_or_path"},
+}
 
 
 class _Parser(HfArgumentParser):
@@ -33,7 +37,9 @@ def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
     groups = (recipe.model_arguments, recipe.data_arguments, ZeroPronounTrainingArguments)
     fields = [[field.name for field in dataclasses.fields(group) if field.init] for group in groups]
     names = ["preset", *chain(*fields)]
-    parser = _Parser(groups, usage="%(prog)s [CONFIG.yaml] [--preset NAME] [--flags]", allow_abbrev=False)
+    parser = _Parser(
+        groups, usage=f"%(prog)s [CONFIG.yaml] {recipe.operands}[--preset NAME] [--flags]", allow_abbrev=False
+    )
     parser.add_argument(
         "--preset", choices=recipe.presets, default=recipe.default_preset, help="Settings that come with zp_hf."
     )

@@ -66,6 +66,8 @@ class Recipe:
     data_arguments: type[DataArguments]
     load: Callable[[Any, Any], RunData]
     default_preset: str | None = None
+    operands: str = ""
+    """What its command takes before the flags, for the help."""
 
     @property
     def presets(self) -> dict[str, Path]:
@@ -74,9 +76,7 @@ class Recipe:
 
 def _identification_rows(_: QAArguments, args: TreebankArguments) -> RunData:
     prepared = prepare("npcmj_zp", args.source)
-    train, validation, test = (
-        _subset(prepared.load(args.dataset_config, split), args.limit(split)) for split in SPLITS
-    )
+    train, validation, test = (subset(prepared.load(args.dataset_config, split), args.limit(split)) for split in SPLITS)
     settings = {"labels": {row["label"] for row in train}, "dataset_config": args.dataset_config, "reading": False}
     source = _source(prepared, args.dataset_config, args)
     return RunData(source, prepared.folder.name, train, validation, {"test": test}, settings)
@@ -84,7 +84,7 @@ def _identification_rows(_: QAArguments, args: TreebankArguments) -> RunData:
 
 def _tagged_passages(_: ModelArguments, args: TreebankArguments) -> RunData:
     corpus = Corpus.open(args.source or "@keyaki", args.dataset_config)
-    train, validation, test = (_subset(corpus.documents(split), args.limit(split)) for split in SPLITS)
+    train, validation, test = (subset(corpus.documents(split), args.limit(split)) for split in SPLITS)
     settings = {"labels": {row["label"] for row in to_rows(train)}, "dataset_config": args.dataset_config}
     source = DataSource(
         "npcmj_zp", args.dataset_config, [corpus.source.record(args.dataset_config)], args.max_eval_samples
@@ -99,11 +99,11 @@ def _questions(model: ReadingArguments, args: ReadingDataArguments) -> RunData:
         dataset = prepared.load("default", split)
         keep = [bool(texts) or not model.always_answer for texts in dataset["answers"]["text"]]
         if split == "train":
-            chosen = _subset(dataset.select(np.flatnonzero(keep)), args.max_train_samples)
-            return _subset(chosen, ceil(len(chosen) * args.train_fraction))
+            chosen = subset(dataset.select(np.flatnonzero(keep)), args.max_train_samples)
+            return subset(chosen, ceil(len(chosen) * args.train_fraction))
         cases = np.array([case or "" for case in dataset["case"]])
         each_case = (dataset.select(np.flatnonzero((cases == case) & keep)) for case in np.unique(cases))
-        return [row for part in each_case for row in _subset(part, args.max_eval_samples)]
+        return [row for part in each_case for row in subset(part, args.max_eval_samples)]
 
     train, validation, test = map(rows, SPLITS)
     settings = {"reading": True, "detection_only": True, "mark_predicate": False}
@@ -117,17 +117,17 @@ def _questions(model: ReadingArguments, args: ReadingDataArguments) -> RunData:
     kept = whole.select(
         [i for i, text in enumerate(whole["context"]) if folded_passage({"context": text}) not in scored]
     )
-    passages, leaks = _subset(kept, args.max_rc_samples), len(whole) - len(kept)
+    passages, leaks = subset(kept, args.max_rc_samples), len(whole) - len(kept)
     notes = [f"Rows of rc_qa left out because pas_qa holds out their context: {leaks:,}"] * bool(leaks)
     source = replace(source, records=[*source.records, *other.records])
     data = replace(data, source=source, key=f"{data.key} {reading.folder.name}", notes=notes)
     if args.mode == "joint":
         return replace(data, train=[*train, *passages])
-    held_out = _subset(reading.load("default", "validation"), args.max_eval_samples)
+    held_out = subset(reading.load("default", "validation"), args.max_eval_samples)
     return replace(data, first_stage=RunData(other, data.key, passages, held_out, model_settings=settings))
 
 
-def _documents(model: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
+def gold_documents(model: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData:
     """A source that is named twice is trained on twice in each epoch."""
     known = labels_known_to(model.model_name_or_path)
     labels = BASIC.plus(model.cases or (known or FULL).cases, model.exophors or (known or FULL).exophors)
@@ -138,7 +138,7 @@ def _documents(model: AnalyzerArguments, args: AnalyzerDataArguments) -> RunData
     parts = dict(zip(corpora, without_leaks(read, notes), strict=True))
 
     def documents(places: Iterable[str], split: str) -> list[Any]:
-        return [document for place in places for document in _subset(parts[place][split], args.limit(split))]
+        return [document for place in places for document in subset(parts[place][split], args.limit(split))]
 
     train, validation = documents(args.source, "train"), documents(corpora, "validation")
     if not (train and validation):
@@ -168,7 +168,7 @@ def _source(prepared: PreparedDataset, config: str, args: DataArguments) -> Data
     return DataSource(prepared.kind.name, config, [r for r in records if r["name"] != "jsquad"], args.max_eval_samples)
 
 
-def _subset(data: Any, limit: int | None) -> list[Any]:
+def subset(data: Any, limit: int | None) -> list[Any]:
     """Take a seeded random subset of a list or a Dataset. A smaller subset is part of a larger one."""
     indices = (
         range(len(data))
@@ -184,6 +184,6 @@ RECIPES = {
         Recipe("zp", BertForZeroPronounQA, QAArguments, TreebankArguments, _identification_rows),
         Recipe("bioes", ZeroPronounTagger, ModelArguments, TreebankArguments, _tagged_passages, "default"),
         Recipe("pas", BertForZeroPronounQA, ReadingArguments, ReadingDataArguments, _questions, "default"),
-        Recipe("analyzer", ZeroPronounAnalyzer, AnalyzerArguments, AnalyzerDataArguments, _documents, "fast"),
+        Recipe("analyzer", ZeroPronounAnalyzer, AnalyzerArguments, AnalyzerDataArguments, gold_documents, "fast"),
     )
 }

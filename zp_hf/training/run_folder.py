@@ -29,10 +29,7 @@ def claimed(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -
     """
     if checkpoint and _step_of(Path(checkpoint)) is None:
         raise ZpError(f"{checkpoint} is no whole checkpoint. Leave out --resume_from_checkpoint to resume the latest.")
-    names = names_in(folder)
-    if names - {_LOCK_FILE} and names.isdisjoint({_SETTINGS_FILE, RESULTS_FILE}):
-        raise ZpError(f"{folder} holds other files, which could be overwritten or pushed. Give an empty --output_dir.")
-    _refuse_finished(folder)  # before the lock too, which would add a file to a finished model
+    check_usable(folder)  # before the lock too, which would add a file to a finished model
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / _LOCK_FILE).acquire(blocking=False)
@@ -49,6 +46,14 @@ def claimed(folder: Path, settings: Mapping[str, Any], checkpoint: str | None) -
             )
         write_whole(folder / _SETTINGS_FILE, json.dumps(_hashed(settings), indent=1))
         yield
+
+
+def check_usable(folder: Path) -> None:
+    """Refuse a folder that holds anything but a run that was broken off."""
+    names = names_in(folder)
+    if names - {_LOCK_FILE} and names.isdisjoint({_SETTINGS_FILE, RESULTS_FILE}):
+        raise ZpError(f"{folder} holds other files, which could be overwritten or pushed. Give an empty --output_dir.")
+    _refuse_finished(folder)
 
 
 def _refuse_finished(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """A `Trainer` that takes dataset rows or Documents, and decodes and scores them as it evaluates."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sized
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -14,6 +15,7 @@ from transformers.trainer_utils import EvalLoopOutput, TrainOutput
 from zp_hf.document import Document
 from zp_hf.errors import ZpError
 from zp_hf.evaluation.scoring import score
+from zp_hf.models.depth import depths_of
 from zp_hf.models.modeling import Tensors, ZeroPronounModel
 from zp_hf.models.processing import Processor
 from zp_hf.training.evaluating import HeldOut
@@ -153,15 +155,18 @@ class ZeroPronounTrainer(SafelySavingTrainer):
         return training_only_used(self.model, sorted(used))
 
     def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
-        """Make the usual optimiser, and move the weights that are not pretrained to groups with their own rate."""
+        """Make the usual optimiser, and give the heads and each of the encoder's layers their own rate."""
         given = self.optimizer is not None
         optimizer = super().create_optimizer(model)
-        if not given and (rate := getattr(self.args, "head_learning_rate", None)):
-            pretrained = set(self.model.backbone.parameters())
-            for group in list(optimizer.param_groups):
-                heads = [weight for weight in group["params"] if weight not in pretrained]
-                group["params"] = [weight for weight in group["params"] if weight in pretrained]
-                optimizer.add_param_group(group | {"params": heads, "lr": rate})
+        rate, decay = self.args.learning_rate, getattr(self.args, "layer_decay", 1.0)
+        rates = {weight: rate * decay**depth for weight, depth in depths_of(self.model.backbone).items()}
+        for group in [] if given else list(optimizer.param_groups):
+            by_rate = defaultdict(list)
+            for weight in group["params"]:
+                by_rate[rates.get(weight, getattr(self.args, "head_learning_rate", None) or rate)].append(weight)
+            group["params"] = by_rate.pop(rate, [])
+            for own, weights in by_rate.items():
+                optimizer.add_param_group(group | {"params": weights, "lr": own})
         return optimizer
 
     def training_step(self, model: torch.nn.Module, inputs: Tensors, *args: Any, **kwargs: Any) -> torch.Tensor:

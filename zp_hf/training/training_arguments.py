@@ -12,6 +12,7 @@ from zp_hf.training.hardware import has_fast_bf16, launch_chose_precision, on_cp
 
 _RANGES: dict[str, Any] = {
     "adam_epsilon": Positive,
+    "layer_decay": Annotated[float, Meta(gt=0, le=1)],
     "seed": Annotated[int, Meta(ge=0, lt=2**32)],
     **dict.fromkeys(("adam_beta1", "adam_beta2"), Rate),
     **dict.fromkeys(("learning_rate", "head_learning_rate", "weight_decay", "warmup_steps", "max_grad_norm"), Amount),
@@ -39,9 +40,10 @@ def _changed(name: str, default: Any) -> Any:
 
 @dataclass
 class ZeroPronounTrainingArguments(TrainingArguments):
-    """`TrainingArguments` with defaults that suit this task and this machine, and three more settings."""
+    """`TrainingArguments` with defaults that suit this task and this machine, and four more settings."""
 
     head_learning_rate: float | None = option(1e-3, "The peak learning rate of the weights that are not pretrained.")
+    layer_decay: float = option(1.0, "Each of the encoder's layers learns at this share of the rate of the one above.")
     tune_null_threshold: bool = option(True, "Choose the null threshold on the validation rows during training.")
     cpu_threads: int | None = option(None, "The threads of each process. One for each core unless given.")
 

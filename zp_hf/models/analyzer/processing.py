@@ -17,6 +17,7 @@ from zp_hf.models.analyzer.heads.mentions_processing import EntityProcessor, Men
 from zp_hf.models.analyzer.heads.predicates_processing import PredicateProcessor
 from zp_hf.models.analyzer.heads.processing import Found, HeadProcessor
 from zp_hf.models.analyzer.heads.pronouns_processing import PronounProcessor
+from zp_hf.models.analyzer.lessons import Lesson
 from zp_hf.models.analyzer.tags import find_mentions, find_predicates
 from zp_hf.models.processing import Runtime, SentenceProcessor, Threshold
 from zp_hf.models.settings import AnalyzerSettings
@@ -119,19 +120,19 @@ class AnalyzerProcessor(SentenceProcessor):
         return {name: batch[name] for name in ANCHORS if name in batch} | runtime.run("answer", batch)
 
     def decode(self, window: Window, arrays: Arrays) -> dict[str, list[Any]]:
-        text, offsets = window.excerpts[0].document.text, window.excerpts[0].offsets().tolist()
-        entries = {name: array.tolist() for name, array in arrays.items()}
+        document, offsets = window.excerpts[0].document, window.excerpts[0].offsets().tolist()
         values: dict[str, list[Any]] = {name: [] for name in self.layers}
         for anchors in (name for name in ANCHORS if name in arrays):
-            firsts = [first for first, _ in entries[anchors] if first >= 0]
+            firsts, lasts = arrays[anchors][arrays[anchors][:, 0] >= 0].T.tolist()
+            starts = arrays["mention_starts"].tolist() if anchors == "mentions" else firsts
             for _, piece, position in window.placed():
                 low, high = (bisect_left(firsts, position + size) for size in (0, piece.span.end - piece.span.start))
                 if low < high and not piece.is_context:
-                    own = {name: entry[low:high] for name, entry in entries.items()}
-                    starts = own["mention_starts"] if anchors == "mentions" else firsts[low:high]
-                    spans = [Span(offsets[a], offsets[b] + 1) for a, (_, b) in zip(starts, own[anchors], strict=True)]
+                    spans = [Span(offsets[starts[n]], offsets[lasts[n]] + 1) for n in range(low, high)]
+                    own = {name: array[low:high] for name, array in arrays.items()}
+                    found = Found(document.text, offsets, piece.sentence, spans, own, isinstance(document, Lesson))
                     for name in (name for name in values if self._heads[name].anchors == anchors):
-                        values[name] += self._heads[name].decode(Found(text, offsets, piece.sentence, spans, own))
+                        values[name] += self._heads[name].decode(found)
         return values
 
     def annotate(self, document: Document, outputs: Sequence[Any], given: bool, threshold: Threshold) -> Document:

@@ -12,7 +12,9 @@ from zp_hf.document import Document
 from zp_hf.encoding.batching import IGNORED
 from zp_hf.encoding.windows import Piece, Window
 from zp_hf.japanese.voices import Voices
+from zp_hf.models.analyzer.heads.choosing_processing import UNKNOWN, ChoiceTargets
 from zp_hf.models.analyzer.heads.processing import Found, HeadProcessor
+from zp_hf.models.analyzer.lessons import SETTLED, Beliefs, Lesson, beliefs_of
 from zp_hf.models.processing import Threshold
 from zp_hf.schema import BASIC, BRIDGING
 from zp_hf.spans import Argument, Mention, Noun, Span
@@ -48,42 +50,56 @@ class CaseProcessor(HeadProcessor):
         A case has no right choice if it is not annotated, or if its argument lies outside the window. Where it has no
         argument, an exophor that the data does not know may be right too.
         """
-        cases, choices = self.cases, [None, *self.settings.exophors]
-        heads = [
-            (head, positions, [choice not in excerpt.document.exophors for choice in choices])
-            for excerpt, positions in window.positions()
-            for piece in excerpt.pieces
-            for head in self._heads(piece)
-        ]
-        right, ends = (np.zeros((len(heads), len(cases), size), bool) for size in (len(choices), window.characters))
-        omitted, starts = np.full(right.shape[:2], IGNORED), np.full(window.characters, IGNORED)
-        for index, (head, positions, unmarked) in enumerate(heads):
-            for case, listed in (item for item in head.by_case().items() if item[0] in cases):
-                place = index, cases.index(case)
-                arguments = [argument for argument in listed if argument.exophor in choices and not argument.part]
-                right[place] = False if arguments else unmarked
-                # Where the clause states its argument, the entity's other mentions are not to be learnt as antecedents.
-                for argument in (argument for argument in arguments if argument.omitted == arguments[0].omitted):
-                    omitted[place] = argument.omitted
-                    if argument.start is None or argument.end is None:
-                        right[place][choices.index(argument.exophor)] = True
-                    elif (last := positions.get(argument.end - 1)) is not None:
-                        ends[place][last] = True
-                        starts[last] = positions.get(argument.start, IGNORED)
-        own = {"right_choices": right, "right_ends": ends, "omitted": omitted, "phrase_starts": starts}
-        return {f"{self.prefix}_{name}": array for name, array in own.items()}
+        numbers = {case: number for number, case in enumerate(self.cases)}
+        right, omitted = ChoiceTargets(self.settings.exophors, len(numbers)), []
+        starts = np.full(window.characters, IGNORED)
+        for excerpt, positions in window.positions():
+            unmarked = [None, *(own for own in self.settings.exophors if own not in excerpt.document.exophors)]
+            empty = right.listed([(answer, 0) for answer in unmarked], positions)
+            beliefs = beliefs_of(excerpt.document, self.layer)
+            believed = beliefs.within(excerpt) if beliefs else {}
+            for head in (head for piece in excerpt.pieces for head in self._heads(piece)):
+                known = beliefs.slots if beliefs else head.cases
+                row, is_omitted = [empty if case in known else UNKNOWN for case in numbers], [IGNORED] * len(numbers)
+                answers = believed.get(head.end, {})
+                for argument in self._taught(head.arguments or ()):
+                    if argument.case in numbers and argument.case in known:
+                        is_omitted[numbers[argument.case]] = argument.omitted
+                        if not beliefs:
+                            answers.setdefault(argument.case, []).append((argument.end or argument.exophor, 0))
+                        if argument.span and (last := positions.get(argument.span.end - 1)) is not None:
+                            starts[last] = positions.get(argument.span.start, IGNORED)
+                for case in answers.keys() & numbers.keys():
+                    row[numbers[case]] = right.listed(answers[case], positions)
+                right.rows.append(row)
+                omitted.append(is_omitted)
+        details = {"omitted": np.array(omitted, np.int64).reshape(-1, len(numbers)), "phrase_starts": starts}
+        return right.arrays(self.prefix) | {f"{self.prefix}_{name}": array for name, array in details.items()}
+
+    def _taught(self, arguments: Sequence[Argument]) -> Iterator[Argument]:
+        """Where a clause states its argument, the entity's other mentions are not to be learnt as antecedents."""
+        is_omitted: dict[str, bool] = {}
+        for own in arguments:
+            is_offered = not own.part and (own.exophor is None or own.exophor in self.settings.exophors)
+            if is_offered and is_omitted.setdefault(own.case, own.omitted) == own.omitted:
+                yield own
 
     def decode(self, found: Found) -> list[list[Choices]]:
         names = (f"{self.prefix}_{name}" for name in ("none_scores", "choices", "scores", "starts", "omitted_scores"))
-        return [list(self._choices(found, entries)) for entries in found.each(*names)]
+        nones, choices, scores, firsts, omitted = (found.arrays[name] for name in names)
+        values, cases = [list[Choices]() for _ in found.spans], self.cases
+        for index, case in zip(*(nones < (SETTLED if found.is_lesson else _HOPELESS)).nonzero(), strict=True):
+            if rivals := found.choices(self.settings.exophors, choices[index, case], scores[index, case]):
+                (target, score), is_omitted = rivals[0], bool(omitted[index, case] > 0.5)
+                chosen = target if isinstance(target, str) else Span(found.offsets[firsts[index, case]], target)
+                best = _argument(found.text, cases[case], chosen, score, is_omitted, found.sentence)
+                values[index].append(Choices(best, rivals, float(nones[index, case]), is_omitted, found.sentence))
+        return values
 
-    def _choices(self, found: Found, entries: Sequence[Any]) -> Iterator[Choices]:
-        for case, none, choices, scores, first, omitted in zip(self.cases, *entries, strict=True):
-            if none < _HOPELESS and (rivals := found.choices(self.settings.exophors, choices, scores)):
-                (target, score), is_omitted = rivals[0], omitted > 0.5
-                chosen = target if isinstance(target, str) else Span(found.offsets[first], target)
-                best = _argument(found.text, case, chosen, score, is_omitted, found.sentence)
-                yield Choices(best, rivals, none, is_omitted, found.sentence)
+    def _believing(self, lesson: Lesson, heads: Sequence[Span], values: Sequence[list[Choices]]) -> Lesson:
+        pairs = zip(heads, values, strict=True)
+        answers = ((head.end, own.best.case, [(None, own.none), *own.rivals]) for head, each in pairs for own in each)
+        return lesson.believing(self.layer, Beliefs.of(self.cases, self.settings.exophors, answers))
 
     def _decided(
         self, document: Document, heads: Sequence[Span], values: Sequence[list[Choices]]
@@ -119,11 +135,13 @@ class ArgumentProcessor(CaseProcessor):
     """Finds the arguments of predicates."""
 
     layer, prefix = "arguments", "argument"
-    by_character = ("argument_right_ends", "argument_phrase_starts")
+    by_character = ("argument_phrase_starts",)
 
     def annotate(self, document: Document, values: Sequence[list[Choices]], threshold: Threshold) -> Document:
         document = document.with_layer(self.layer, self._decided(document, document.predicates, values))
-        if self.settings.labels.cases != BASIC.cases:
+        if isinstance(document, Lesson):
+            document = self._believing(document, document.predicates, values)
+        elif self.settings.labels.cases != BASIC.cases:
             document = document.with_layer("known_cases", (list(self.cases) for _ in values))
         return self._with_exophors(document)
 
@@ -132,7 +150,7 @@ class NounProcessor(CaseProcessor):
     """Finds the arguments of event nouns, and bridging. Only nouns that have an argument are kept."""
 
     layer, prefix, anchors = "nouns", "noun", "mentions"
-    by_character = ("noun_right_ends", "noun_phrase_starts")
+    by_character = ("noun_phrase_starts",)
 
     @property
     def cases(self) -> list[str]:
@@ -151,8 +169,12 @@ class NounProcessor(CaseProcessor):
         self, document: Document, values: Sequence[tuple[Mention, list[Choices]]], threshold: Threshold
     ) -> Document:
         spans, known = [span for span, _ in values], None if self.settings.labels.cases == BASIC.cases else self.cases
-        pairs = zip(spans, self._decided(document, spans, [own for _, own in values]), strict=True)
-        nouns = [Noun(span.start, span.end, document.text_of(span), own, known) for span, own in pairs if own]
+        pairs = zip(spans, self._decided(document, spans, choices := [own for _, own in values]), strict=True)
+        if isinstance(document, Lesson):
+            document = self._believing(document, spans, choices)
+            nouns = [Noun(span.start, span.end, document.text_of(span), own) for span, own in pairs]
+        else:
+            nouns = [Noun(span.start, span.end, document.text_of(span), own, known) for span, own in pairs if own]
         return self._with_exophors(replace(document, nouns=nouns))
 
 

@@ -55,14 +55,13 @@ class ChoosingHead(Head):
         return {f"{self.prefix}_logits": logits, f"{self.prefix}_phrases": phrases}
 
     def loss(self, found: Tensors, targets: Tensors) -> torch.Tensor:
-        """Any right choice will do, so the loss is that of their summed probability."""
-        logits, right = (
-            found[f"{self.prefix}_logits"],
-            [targets[f"{self.prefix}_right_{n}"] for n in ("choices", "ends")],
-        )
-        possible = torch.cat(right, dim=3) & (logits > torch.finfo(logits.dtype).min)
-        missed = logits.logsumexp(dim=3) - only(possible, logits).logsumexp(dim=3)
-        return missed.masked_fill(~possible.any(dim=3), 0).sum(dim=(1, 2))
+        """Any of gold's choices will do, so theirs is the loss of their sum. A teacher gives each a chance."""
+        right, chances = targets[f"{self.prefix}_right"], targets[f"{self.prefix}_chances"]
+        scores = found[f"{self.prefix}_logits"].log_softmax(dim=3).gather(3, right.clamp(min=0))
+        possible = (right >= 0) & (scores > torch.finfo(scores.dtype).min / 2)
+        of_any = only(possible, scores).logsumexp(dim=3).masked_fill(~possible.any(dim=3), 0)
+        of_each = (chances * scores.masked_fill(~possible, 0)).sum(dim=3)
+        return -torch.where(chances[..., 0] > 0, of_each, of_any).sum(dim=(1, 2))
 
     def reduce(self, found: Tensors) -> Tensors:
         """Give the probability of nothing, and the best other choices. Those count the exophors, then the positions."""

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from zp_hf.document import Document
+from zp_hf.encoding.batching import Arrays
 from zp_hf.encoding.windows import Window
 from zp_hf.models.processing import Threshold
 from zp_hf.models.settings import AnalyzerSettings
@@ -20,17 +21,18 @@ class Found(NamedTuple):
     offsets: list[int]
     sentence: Span
     spans: list[Span]
-    arrays: dict[str, list[Any]]
+    arrays: Arrays
+    is_lesson: bool
 
     def each(self, *names: str) -> Any:
         """Go through the entries of some arrays."""
-        return zip(*(self.arrays[name] for name in names), strict=True)
+        return zip(*(self.arrays[name].tolist() for name in names), strict=True)
 
     def choices(
-        self, exophors: Sequence[str], indices: list[int], scores: list[float]
+        self, exophors: Sequence[str], indices: NDArray[Any], scores: NDArray[Any]
     ) -> list[tuple[str | int, float]]:
         """Spell a choosing head's best choices as exophors, and as the offsets where phrases end."""
-        count, pairs = len(exophors), zip(indices, scores, strict=True)
+        count, pairs = len(exophors), zip(indices.tolist(), scores.tolist(), strict=True)
         return [(exophors[i] if i < count else self.offsets[i - count] + 1, score) for i, score in pairs if score > 0]
 
 

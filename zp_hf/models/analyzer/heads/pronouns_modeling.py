@@ -24,7 +24,8 @@ class PronounHead(Head):
         return {"class_logits": logits.unflatten(2, (len(SLOTS), len(SLOT_VALUES)))}
 
     def loss(self, found: Tensors, targets: Tensors) -> torch.Tensor:
-        return summed_loss(found["class_logits"], targets["labels"])
+        taught = targets["label_chances"].clamp(min=0) * found["class_logits"].log_softmax(dim=-1)
+        return summed_loss(found["class_logits"], targets["labels"]) - taught.sum(dim=(1, 2, 3))
 
     def reduce(self, found: Tensors) -> Tensors:
         """Fill the slots in the most probable way that leaves one filled. The margin is its log odds against none."""
@@ -32,5 +33,5 @@ class PronounHead(Head):
         best, value = scores[..., 1:].max(dim=-1)
         gain = best - scores[..., 0]
         filled = (gain > 0) | (torch.arange(gain.size(-1), device=gain.device) == gain.argmax(dim=-1, keepdim=True))
-        margins = (gain * filled).sum(dim=-1)
-        return {"pronoun_margins": margins, "pronoun_types": (value + 1) * filled, "pronoun_scores": best.exp()}
+        arrays = {"margins": (gain * filled).sum(dim=-1), "types": (value + 1) * filled, "scores": best.exp()}
+        return {f"pronoun_{name}": array for name, array in (arrays | {"chances": scores.exp()}).items()}

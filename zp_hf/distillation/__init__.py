@@ -1,0 +1,1 @@
+"""Teach a small, fast analyser what a large one finds in unlabelled text."""

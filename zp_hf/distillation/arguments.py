@@ -1,0 +1,38 @@
+"""What distillation adds to the analyser's settings. Each field is also a flag and a YAML key."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from zp_hf.errors import ZpError
+from zp_hf.training.arguments import AnalyzerArguments, AnalyzerDataArguments, option
+
+
+@dataclass
+class StudentArguments(AnalyzerArguments):
+    """The shape of a student that starts from a pretrained encoder."""
+
+    feed_forward_size: int = option(0, "Narrow the encoder's feed-forward blocks to this many units. 0 keeps all.")
+    query_size: int | None = option(None, "The width of a predicate's state. 512 unless given.")
+    pointer_size: int | None = option(None, "The width in which a clause's edges are found. 128 unless given.")
+    argument_size: int | None = option(None, "The width in which arguments are found. 256 unless given.")
+    mention_size: int | None = option(None, "The width in which nouns are linked. 128 unless given.")
+
+
+@dataclass
+class LessonArguments(AnalyzerDataArguments):
+    """Who labels which text. The student learns from `source` too, and is validated and tested on it."""
+
+    teacher: str = option("", "A trained or exported analyser: a folder or Hub ID.")
+    texts: list[str] = field(
+        default_factory=list, metadata={"help": "Unlabelled files or folders, or names such as @persona-chat."}
+    )
+    input: Literal["text", "lines", "jsonl", "table"] | None = option(
+        None, "What a document is in those files. Their suffix decides unless given."
+    )
+    text_field: str | None = option(None, "The text's field in JSON lines, or column in a table.")
+    max_passages: int | None = option(None, "Label only a seeded random subset of this many passages of each text.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.teacher and self.texts):
+            raise ZpError("name a teacher and its texts, as in: zp-hf distill TEACHER TEXTS… --output_dir OUT")
