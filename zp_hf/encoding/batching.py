@@ -25,7 +25,7 @@ def pad(
         shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
         if multiples and name in multiples:
             shape[-1] += -shape[-1] % multiples[name]
-        kind = np.float32 if arrays[0].dtype == np.float32 else np.int64
+        kind = arrays[0].dtype if arrays[0].dtype in (np.float32, np.bool_) else np.int64
         batch[name] = np.full((len(arrays), *shape), padding.get(name, 0), kind)
         for row, array in enumerate(arrays):
             corner: tuple[Any, ...] = (row, *map(slice, array.shape))
