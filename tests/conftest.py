@@ -57,6 +57,11 @@ def checkout(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def ready():
+    return zp_hf.pipeline()
+
+
+@pytest.fixture(scope="session")
 def sample():
     return zp_hf.load_dataset("npcmj_zp", "paper", data_dir="@sample")
 

@@ -1,5 +1,8 @@
 import base64
 import json
+import re
+import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -129,3 +132,51 @@ class FakeHub:
                 self.files[line["value"]["path"]] = self._blobs[line["value"]["oid"]]
         self.uploads += [*self.files.values(), *self._blobs.values()]
         return httpx2.Response(200, json={"commitUrl": "https://huggingface.co/me/repo/commit/0", "commitOid": "0"})
+
+
+@contextmanager
+def running(*words):
+    """Start `zp-hf serve` or `review` on a free port. Give its address and process, whose output is in `stdout`."""
+    command = [sys.executable, "-c", "from zp_hf.cli import main; main()", *map(str, words), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        try:
+            said = ""
+            while not (address := re.search(r"http://\S+/", said)):
+                said += (line := process.stdout.readline())
+                assert line, said
+            yield address[0], process
+        finally:
+            process.kill()
+
+
+def analysis(folder):
+    """Write a model's output for two texts. In the second, `😀` makes JavaScript's offsets differ from Python's."""
+    from zp_hf import Document
+    from zp_hf.files.jsonl import to_line
+    from zp_hf.japanese.sentences import split_sentences
+    from zp_hf.spans import Argument, Predicate
+
+    def document(id, text, *heads):
+        def span(words):
+            return text.index(words), text.index(words) + len(words), words
+
+        def argument(case, words, score):
+            if words == "author":
+                return Argument(case, True, exophor=words, score=score)
+            return Argument(case, score < 0.9, *span(words), score=score)
+
+        predicates = [Predicate(*span(head), arguments=[argument(*own) for own in each]) for head, *each in heads]
+        return to_line(Document(id, text, split_sentences(text), predicates).to_dict())
+
+    bought, ate = (
+        ("買っ", ("ガ", "姉", 0.99), ("ヲ", "パン", 0.98)),
+        ("食べ", ("ガ", "author", 0.4), ("ヲ", "パン", 0.7)),
+    )
+    lines = document("bread", "姉がパンを買った。すぐ食べた。", bought, ate) + document(
+        "<b>",
+        "😀<img src=x onerror=alert(1)>弟が傘を忘れた。経理に届けた。",
+        ("忘れ", ("ガ", "弟", 0.95)),
+        ("経", ("ヲ", "傘", 0.5)),
+    )
+    (path := folder / "texts.jsonl").write_text(lines, encoding="utf-8")
+    return path

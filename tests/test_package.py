@@ -34,7 +34,7 @@ def test_the_auto_classes_know_the_model_whatever_is_imported_first(imports, tra
     assert "BertForZeroPronounQA" in run(code)
 
 
-def test_a_missing_extra_names_what_to_install(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(SystemExit, match=r'run: pip install "onnxruntime>=[\d.]+" "onnxscript>=[\d.]+"$'):
-        main(["export", "model", str(tmp_path / "export")])
+def test_a_missing_extra_names_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(SystemExit, match=r'web extra, run: pip install "fastapi>=[\d.]+" .* "uvicorn>=[\d.]+"$'):
+        main(["serve"])

@@ -32,6 +32,7 @@ class Annotation(Part, frozen=True):
         entities: What the text names more than once, and the exophors that it names at all.
         markup: What is no prose within the sentences, in the order of the text.
         thresholds: The least score for each kind of insertion, as the model was calibrated.
+        false_predicates: Words that a reviewer has said are no predicate. Only reviewed Documents have this list.
         extra: The other fields of the JSON form, which zp_hf only carries along.
     """
 
@@ -48,6 +49,7 @@ class Annotation(Part, frozen=True):
     entities: list[Entity] | None = NULL
     markup: list[Markup] | None = None
     thresholds: dict[str, float] | None = None
+    false_predicates: list[Span] | None = None
     extra: dict[str, Any] = field(default_factory=dict)
 
     @property

@@ -13,6 +13,7 @@ def check_layers(document: Annotation) -> None:
     _check_order(document, "sentence", document.sentences)
     _check_order(document, "phrase", document.phrases or ())
     _check_order(document, "predicate", document.predicates, may_overlap=True)
+    _check_order(document, "false predicate", document.false_predicates or (), may_overlap=True)
     for predicate in document.predicates:
         sentence = span_at(document.sentences, predicate.start)
         if sentence is None or not sentence.holds(predicate):

@@ -1,6 +1,5 @@
 """The Document, which gold data and predictions both are, and its JSON form."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import lru_cache
@@ -10,11 +9,11 @@ import msgspec
 from msgspec.structs import replace
 
 from zp_hf import stored
-from zp_hf.annotation import Annotation, span_at
+from zp_hf.annotation import Annotation
 from zp_hf.checks import check_layers
 from zp_hf.errors import ZpError
 from zp_hf.japanese.events import find_events
-from zp_hf.japanese.restoration import Insertion, find_insertions, insert
+from zp_hf.japanese.restoration import Insertion, find_insertions, insert, restored_turns
 from zp_hf.schema import Exophor
 
 _FIELDS = {"version", *Annotation.__struct_fields__} - {"extra"}
@@ -42,13 +41,7 @@ class Document(Annotation, frozen=True):
         """Give a conversation's messages again, each restored to stand alone. The options are `restore`'s."""
         if self.turns is None:
             raise ZpError("this document has no turns. Analyse a list of messages, or call restore().")
-        by_turn, messages = defaultdict(list), []
-        for insertion in self.insertions(threshold, author, reader, people):
-            by_turn[span_at(self.turns, insertion.predicate.end - 1)].append(insertion)
-        for turn in self.turns:
-            names = {"role": turn.speaker} if turn.role is None else {"role": turn.role, "name": turn.speaker}
-            messages.append(names | {"content": insert(self.text, by_turn[turn], turn)})
-        return messages
+        return restored_turns(self, self.insertions(threshold, author, reader, people))
 
     def insertions(
         self, threshold: float | None = None, author: str | None = None, reader: str | None = None, people: bool = True

@@ -10,8 +10,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
     """Import a module, or say how to install its extra."""
     try:
         return import_module(module)
-    except ImportError:
-        raise ZpError(f"this needs {module.partition('.')[0]}. {how_to_install(extra)}") from None
+    except ImportError as error:
+        raise ZpError(f"this needs {(error.name or module).partition('.')[0]}. {how_to_install(extra)}") from None
 
 
 def how_to_install(extra: str) -> str:

@@ -11,6 +11,11 @@ def test_every_axis_is_padded():
     assert batch["b"].tolist() == [[0.5, 0, 0], [0] * 3]
 
 
+def test_a_mask_stays_boolean():
+    mask = pad([{"a": np.array([True, True])}, {"a": np.array([True])}], {})["a"]
+    assert (~mask).tolist() == [[False, False], [False, True]]
+
+
 @given(st.lists(st.integers(1, 99)), st.integers(1, 200))
 def test_batches_hold_each_window_once_within_the_budget(lengths, tokens):
     batches = list(within_budget(lengths, tokens))

@@ -71,7 +71,7 @@ def test_the_mentions_of_one_entity_together_beat_a_likelier_single_choice():
 def test_one_speakers_i_and_the_others_you_are_one_entity():
     document = read_conversation([{"role": "a", "content": "私と君"}, {"role": "b", "content": "君と僕"}])
     links = [
-        (Span(at, at + 1), [(who, 1.0)]) for at, who in ((0, "author"), (2, "reader"), (4, "reader"), (6, "author"))
+        (Span(at, at + 1), 0, [(who, 1.0)]) for at, who in ((0, "author"), (2, "reader"), (4, "reader"), (6, "author"))
     ]
     entities = EntityProcessor(AnalyzerSettings()).annotate(document, links, Threshold(0)).entities
     assert [([m.start for m in e.mentions], e.exophor) for e in entities] == [([0, 4], "author"), ([2, 6], "reader")]
@@ -79,7 +79,7 @@ def test_one_speakers_i_and_the_others_you_are_one_entity():
 
 def test_the_i_of_a_quotation_is_not_the_narrator():
     document = zp_hf.Document(None, "私は「私と私」と聞き、私も")
-    links = [(Span(at, at + 1), [("author", 1.0)]) for at in (0, 3, 5, 11)]
+    links = [(Span(at, at + 1), 0, [("author", 1.0)]) for at in (0, 3, 5, 11)]
     entities = EntityProcessor(AnalyzerSettings()).annotate(document, links, Threshold(0)).entities
     assert [[mention.start for mention in entity.mentions] for entity in entities] == [[0, 11], [3, 5]]
 

@@ -20,6 +20,7 @@ from zp_hf.evaluation.tables import format_scores
 from zp_hf.files.writing import write_whole
 from zp_hf.inference.pipeline import TextPipeline, pipeline
 from zp_hf.models.annotator import Annotator
+from zp_hf.ready import READY
 
 _TITLES = {
     "": "Given predicates",
@@ -31,6 +32,7 @@ _LAYOUTS = {"report": format_report, "comparison": format_comparison}
 
 def run(args: Namespace) -> None:
     _check(args)
+    args.model = args.model or (None if args.predictions else READY)
     annotator = pipeline(args.model).annotator if args.model else None
     files = [PredictionFile.read(path) for path in args.predictions or ()]
     is_reading = "questions" in annotator.processor.layers if annotator else bool(args.dataset)
@@ -70,7 +72,7 @@ def run(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> None:
-    if args.save_predictions and not args.model:
+    if args.save_predictions and args.predictions:
         raise ZpError("--save_predictions needs a model. Leave it out.")
     for flag, path in (("--save_predictions", args.save_predictions), ("--html", args.html)):
         if path and (path.exists() or not path.parent.is_dir()):

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from zp_hf import __version__
 from zp_hf.errors import ZpError
+from zp_hf.ready import READY
 
-_MODEL_HELP = "a trained or exported model: a folder or Hub ID"
+_MODEL_HELP = f"a trained or exported model: a folder or Hub ID (default: {READY})"
+_DEVICE_HELP = "such as cpu or cuda:1 (default: a GPU for a trained model if there is one, else the CPU)"
 _SETTINGS_HELP = "[CONFIG.yaml] [--flags]; see zp-hf train RECIPE --help"
 
 
@@ -26,17 +28,17 @@ def make_parser() -> ArgumentParser:
     parser = ArgumentParser("zp-hf", description="Find, resolve and restore what Japanese text leaves out.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
+    _analyze(commands.add_parser("analyze", help="analyse or restore text"))
+    _serve(commands.add_parser("serve", help="run a JSON API, and a page to try a model in"))
+    _review(commands.add_parser("review", help="correct an analysis in a browser"))
+    # Their own parsers read all that follows, so these are told that nothing there is a flag.
+    for name, help in (("adapt", "train on your corrections"), ("distill", "teach a fast model from unlabelled text")):
+        own = commands.add_parser(name, help=help, prefix_chars="\0", add_help=False)
+        own.add_argument("settings", nargs=argparse.REMAINDER)
     _prepare(commands.add_parser("prepare", help="build a dataset and print its counts"))
     _train(commands.add_parser("train", help="fine-tune a model"))
-    # Its own parser reads all that follows, so this one is told that nothing there is a flag.
-    _distill(
-        commands.add_parser(
-            "distill", help="teach a fast model from unlabelled text", prefix_chars="\0", add_help=False
-        )
-    )
     _curve(commands.add_parser("curve", help="train at several values of a setting, and draw the scores"))
     _evaluate(commands.add_parser("evaluate", help="score a saved model, or its saved predictions"))
-    _analyze(commands.add_parser("analyze", help="analyse or restore text"))
     _export(commands.add_parser("export", help="write an int8 model for ONNX Runtime"))
     _crowd(commands.add_parser("crowd", help="build questions for a new domain with crowd workers"))
     return parser
@@ -60,10 +62,6 @@ def _train(parser: ArgumentParser) -> None:
     add("settings", nargs=argparse.REMAINDER, help=_SETTINGS_HELP)
 
 
-def _distill(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", nargs=argparse.REMAINDER)
-
-
 def _curve(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--values", type=_numbers, help="such as 0.25,0.5,1; give this before the curve's name")
@@ -72,7 +70,7 @@ def _curve(parser: ArgumentParser) -> None:
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    add, scored = parser.add_argument, parser.add_mutually_exclusive_group(required=True).add_argument
+    add, scored = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     scored("model", nargs="?", help=_MODEL_HELP)
     scored(
         "--predictions",
@@ -98,8 +96,8 @@ def _evaluate(parser: ArgumentParser) -> None:
 
 def _texts(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help=_MODEL_HELP)
-    add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
+    parser.usage = "%(prog)s [MODEL] [FILE ...] [--flags]"
+    add("operands", nargs="*", metavar="MODEL FILE", help=f"{_MODEL_HELP}; then files or folders (default: stdin)")
     add(
         "--input",
         choices=["text", "lines", "jsonl", "table", "knp"],
@@ -109,7 +107,7 @@ def _texts(parser: ArgumentParser) -> None:
     add("--field", help="the text's field in JSONL, or column in a table (default: text, or else messages)")
     add("--id_field", help="the ID's field or column (default: id)")
     add("--encoding", help="default: UTF-8, UTF-16, CP932, EUC-JP or ISO-2022-JP, whichever the file is")
-    add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+    add("--device", help=_DEVICE_HELP)
 
 
 def _analyze(parser: ArgumentParser) -> None:
@@ -130,9 +128,31 @@ def _analyze(parser: ArgumentParser) -> None:
     add("--no_people", action="store_true", help="leave the author and the reader unsaid")
 
 
+def _serve(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", nargs="?", default=READY, help=_MODEL_HELP)
+    add("--device", help=_DEVICE_HELP)
+    add("--max_characters", type=int, default=100_000, help="of one request's text (default: %(default)s)")
+    _address(parser, 8000)
+
+
+def _review(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="the JSON lines of zp-hf analyze, which stay unchanged")
+    add("--output", "-o", type=Path, metavar="FILE", help="keep the decisions here (default: NAME.reviewed.jsonl)")
+    _address(parser, 8001)
+
+
+def _address(parser: ArgumentParser, port: int) -> None:
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="listen on this address (default: %(default)s, for this machine alone)")
+    add("--port", type=int, default=port, help="0 takes any free one (default: %(default)s)")
+    add("--allow_host", action="append", default=[], metavar="NAME", help="a further name that clients call it by")
+
+
 def _export(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help="a trained model: a folder or Hub ID")
+    add("model", help=f"a trained model: a folder, a Hub ID or {READY}")
     add("folder", type=Path, help="a new folder")
     add("--fp32", action="store_true", help="do not quantize")
 

@@ -30,7 +30,7 @@ class LessonArguments(AnalyzerDataArguments):
         None, "What a document is in those files. Their suffix decides unless given."
     )
     text_field: str | None = option(None, "The text's field in JSON lines, or column in a table.")
-    max_passages: int | None = option(None, "Label only a seeded random subset of this many passages of each text.")
+    max_characters: int | None = option(None, "Label only seeded random passages of each text, up to about this size.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

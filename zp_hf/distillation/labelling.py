@@ -11,7 +11,7 @@ from huggingface_hub import snapshot_download
 
 from zp_hf.corpora.cache import built_once
 from zp_hf.errors import ZpError
-from zp_hf.inference.exported import MANIFEST, find_export
+from zp_hf.inference.exported import MANIFEST, device_for, find_export
 from zp_hf.inference.pipeline import pipeline
 from zp_hf.models.analyzer.lessons import Lesson
 from zp_hf.models.annotator import Annotator
@@ -35,7 +35,7 @@ class Teacher:
     """A trained or exported analyser. It is known by its files, and is loaded only if there is something to label."""
 
     def __init__(self, name: str, device: Any = None) -> None:
-        self._name, self._device = name, None if (export := find_export(name)) else device
+        self._name, self._device, export = name, device_for(name, device), find_export(name)
         if export is None and labels_known_to(name) is None:
             raise ZpError(f"{name} is no analyser, so it cannot teach. Train one with `zp-hf train analyzer`.")
         folder = export or Path(name if Path(name).is_dir() else snapshot_download(name))

@@ -2,11 +2,13 @@
 
 import gc
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import accumulate, chain
 from pathlib import Path
+from random import Random
 
 from accelerate import PartialState
 from tqdm import tqdm
@@ -23,8 +25,8 @@ from zp_hf.models.analyzer.modeling import ZeroPronounAnalyzer
 from zp_hf.models.analyzer.processing import heads_for
 from zp_hf.program import as_program
 from zp_hf.schema import FULL
-from zp_hf.training.parsing import Settings, parse_settings
-from zp_hf.training.recipes import Recipe, RunData, gold_documents, subset
+from zp_hf.training.parsing import parse_settings
+from zp_hf.training.recipes import Recipe, RunData, gold_documents
 from zp_hf.training.run import train
 from zp_hf.training.run_folder import check_usable
 
@@ -32,17 +34,9 @@ from zp_hf.training.run_folder import check_usable
 def main(argv: Sequence[str] | None = None) -> None:
     """Run `recipes/distill.py`, or `zp-hf distill`."""
     with as_program():
-        student, data, args = parse(sys.argv[1:] if argv is None else argv)
+        student, data, args = parse_settings(RECIPE, sys.argv[1:] if argv is None else argv)
         check_usable(Path(args.output_dir or ""))  # before hours of labelling
         train(RECIPE, student, data, args)
-
-
-def parse(argv: Sequence[str]) -> Settings:
-    """Parse `[CONFIG.yaml] TEACHER TEXTS… [--flags]`."""
-    config = [word for word in argv[:1] if word.endswith((".yaml", ".yml"))]
-    words = list(takewhile(lambda word: not word.startswith("-"), rest := argv[len(config) :]))
-    named = [*["--teacher"][: len(words)], *words[:1], *["--texts"][: len(words[1:])], *words[1:]]
-    return parse_settings(RECIPE, [*config, *named, *rest[len(words) :]])
 
 
 def _lessons(student: StudentArguments, args: LessonArguments) -> RunData:
@@ -50,7 +44,7 @@ def _lessons(student: StudentArguments, args: LessonArguments) -> RunData:
     state = PartialState()
     teacher, gold = Teacher(args.teacher, state.device), gold_documents(student, args)
     texts = [read_texts(place, args.dataset_config, args.input, args.text_field) for place in args.texts]
-    shards = [shard for own in texts for shard in shards_of(subset(own.passages, args.max_passages))]
+    shards = [shard for own in texts for shard in shards_of(_sample(own.passages, args.max_characters))]
     own_share = shards[state.process_index :: state.num_processes]
     for shard in tqdm(own_share, "Labelling", unit=" shards", delay=1, disable=not state.is_main_process):
         teacher.label(shard)
@@ -75,6 +69,13 @@ def _lessons(student: StudentArguments, args: LessonArguments) -> RunData:
     )
 
 
+def _sample(passages: list[Lesson], characters: int | None) -> list[Lesson]:
+    """A larger sample opens with a smaller one, whose shards are then labelled already."""
+    shuffled = Random(0).sample(passages, len(passages))
+    sizes = list(accumulate(len(own.text) for own in shuffled))
+    return shuffled[: bisect_left(sizes, characters or sizes[-1]) + 1]
+
+
 @contextmanager
 def _kept_for_good() -> Iterator[None]:
     """Keep the garbage collector from searching millions of new objects again and again."""
@@ -95,5 +96,5 @@ def _summary(lessons: Sequence[Lesson], labelled: int) -> str:
 
 
 RECIPE = Recipe(
-    "distill", ZeroPronounAnalyzer, StudentArguments, LessonArguments, _lessons, "domain", "TEACHER TEXTS… "
+    "distill", ZeroPronounAnalyzer, StudentArguments, LessonArguments, _lessons, "domain", ("teacher", "texts")
 )

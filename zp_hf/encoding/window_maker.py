@@ -42,7 +42,7 @@ class WindowMaker:
         tokenized = self._tokenize.each_once(d.text_of(sentence) for d in documents for sentence in d.sentences)
         cut = []
         for number, document in enumerate(documents):
-            overlaps = not training or any(predicate.arguments for predicate in document.predicates)
+            overlaps = not training or any(predicate.cases for predicate in document.predicates)
             excerpts: list[Excerpt] = []
             room, waiting, read = 0, document.mentions()[::-1], deque[Piece](maxlen=self._reach)
             marks = self._marks(document, number if training else 0) if speakers and document.turns else {}

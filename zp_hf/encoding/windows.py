@@ -37,6 +37,10 @@ class Piece:
     def __len__(self) -> int:
         return len(self.mark) + self.last - self.first
 
+    def rejected(self, document: Document) -> list[Span]:
+        """List the words here that a reviewer has said are no predicate."""
+        return [own for own in document.false_predicates or () if self.span.start <= own.start < self.span.end]
+
     def positions(self, span: Span, own: int) -> list[int]:
         """Give the positions of a span's first and last character within this piece, whose `own` position is given."""
         shift = own - self.span.start
@@ -52,6 +56,12 @@ class Excerpt:
 
     def __len__(self) -> int:
         return sum(map(len, self.pieces))
+
+    @property
+    def teaches(self) -> bool:
+        """Most of a reviewed Document is undecided, and need not be trained on."""
+        is_reviewed = self.document.false_predicates is not None
+        return not is_reviewed or any(own.predicates or own.rejected(self.document) for own in self.pieces)
 
     def offsets(self) -> NDArray[np.int64]:
         """Give each position's offset in the document."""

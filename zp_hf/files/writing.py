@@ -68,5 +68,7 @@ def names_in(folder: Path) -> set[str]:
 
 def write_whole(path: Path, text: str) -> None:
     """Write UTF-8, with the text's own line ends."""
-    with replacing(path) as draft:
-        draft.write_bytes(text.encode())
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave an empty file in place of the old one

@@ -13,9 +13,8 @@ from zp_hf.errors import ZpError
 from zp_hf.files.jsonl import to_line
 from zp_hf.files.writing import explained_write, names_in
 from zp_hf.inference.asking import as_document
-from zp_hf.inference.exported import find_export, load_export
-from zp_hf.inference.pipeline import TextPipeline
-from zp_hf.inference.torch_pipeline import load_pipeline
+from zp_hf.inference.exported import device_for
+from zp_hf.inference.pipeline import pipeline
 from zp_hf.training.hardware import on_cpu
 
 
@@ -50,8 +49,7 @@ def annotate_dataset(
                 raise ZpError(f"row {row} of the column {column!r} is {value!r:.40}: {error}") from None
     state.wait_for_everyone()
     folder.mkdir(parents=True, exist_ok=True)
-    export = find_export(name := os.fspath(model))
-    analyze = TextPipeline(load_export(export)) if export else load_pipeline(name, "cpu" if on_cpu() else state.device)
+    analyze = pipeline(model, "cpu" if on_cpu() else device_for(os.fspath(model), state.device))
     count = min(state.num_processes, len(dataset))
     parts = [folder / f"part-{index:05d}-of-{count:05d}.arrow" for index in range(count)]
     features = dataset.features.copy()

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import nn
 
 from zp_hf.corpora.catalog import SAMPLE
 from zp_hf.corpora.corpus import load_documents
 from zp_hf.encoding.batching import Arrays
 from zp_hf.errors import ZpError
-from zp_hf.extras import import_extra
 from zp_hf.files.writing import new_folder
 from zp_hf.inference.bare_tokenizer import BareTokenizer
 from zp_hf.inference.exported import ARCHITECTURES, MANIFEST
@@ -25,6 +25,7 @@ from zp_hf.models.baselines.bidaf import BidafModel
 from zp_hf.models.loading import load_trained
 from zp_hf.models.modeling import Tensors, ZeroPronounModel
 from zp_hf.models.torch_runtime import TorchRuntime
+from zp_hf.ready.weights import for_torch
 from zp_hf.stored import EXPORT
 
 _EXAMPLES = 16
@@ -32,8 +33,6 @@ _EXAMPLES = 16
 
 def export(name: str, folder: Path, int8: bool = True) -> None:
     """Export the model in a folder or on the Hub to a new folder, which appears whole or not at all."""
-    for module in ("onnxruntime", "onnxscript"):
-        import_extra(module, "onnx")
     with new_folder(folder) as draft:
         model, tokenizer = load_trained(name)
         if model.config.model_type not in ARCHITECTURES or isinstance(model.backbone, BidafModel):
@@ -51,7 +50,7 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         config = model.config.to_dict() | {"_name_or_path": ""}
         manifest = EXPORT.header | {"graphs": list(recorder.examples), "config": config, "tokenizer": facts}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
-        if (card := Path(name, "README.md")).is_file():  # it states the data's terms
+        if (card := Path(for_torch(name), "README.md")).is_file():  # it states the data's terms
             shutil.copy(card, draft)
 
 
@@ -82,8 +81,6 @@ class _Graph(nn.Module):
 
 
 def _trace(graph: _Graph, inputs: Tensors, outputs: list[str]) -> torch.onnx.ONNXProgram:
-    from onnx_ir.passes.common import ClearMetadataAndDocStringPass
-
     free = torch.export.Dim.DYNAMIC
     program: Any = torch.onnx.export(
         graph.eval(),

@@ -15,6 +15,7 @@ from zp_hf.models.analyzer.processing import AnalyzerProcessor
 from zp_hf.models.annotator import Annotator
 from zp_hf.models.qa.reading import span_processor
 from zp_hf.models.settings import AnalyzerSettings, QASettings
+from zp_hf.ready import FOLDER, READY
 from zp_hf.stored import upgrade_export
 
 MANIFEST = "export.json"
@@ -26,6 +27,8 @@ ARCHITECTURES: dict[str, Any] = {
 
 def find_export(name: str) -> Path | None:
     """Give the folder of an export, fetched if the name is a Hub ID, or None if this is no export."""
+    if name == READY:
+        return FOLDER
     if Path(name).exists():
         return Path(name) if Path(name, MANIFEST).is_file() else None
     from huggingface_hub import hf_hub_download, snapshot_download
@@ -37,6 +40,11 @@ def find_export(name: str) -> Path | None:
     except (EntryNotFoundError, httpx.HTTPError, OSError, ValueError):  # loading it as a trained model explains these
         return None
     return Path(snapshot_download(name))
+
+
+def device_for(name: str, offered: Any) -> Any:
+    """Give the device that a launch offers, or the CPU for a model that exists only as an export."""
+    return offered if name == READY or find_export(name) is None else "cpu"
 
 
 def load_export(folder: Path) -> Annotator:

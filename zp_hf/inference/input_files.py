@@ -53,7 +53,7 @@ def list_files(names: Sequence[str], note: Callable[[str], None]) -> list[str]:
     files = []
     for name in names or [STANDARD_INPUT]:
         if name != STANDARD_INPUT and not Path(name).exists():
-            raise ZpError(f"{name}: no such file or folder. Give the model first, and then the texts.")
+            raise ZpError(f"{name}: no such file or folder. Check its name.")
         if _is_the_output(name):
             raise ZpError(f"{name}: this input is the output too. Send the output to another file.")
         if not Path(name).is_dir():

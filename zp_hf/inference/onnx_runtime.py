@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 
 from zp_hf.cores import usable_cores
 from zp_hf.encoding.batching import Arrays
-from zp_hf.extras import import_extra
 from zp_hf.stored import name_outputs
 
 _BATCH_TOKENS = 256
@@ -42,13 +42,12 @@ class OnnxRuntime:
 
 
 def _session(path: Path) -> Any:
-    runtime = import_extra("onnxruntime", "onnx")
-    runtime.disable_telemetry_events()  # for a program that loaded it before this package could set its switch
-    options = runtime.SessionOptions()
+    onnxruntime.disable_telemetry_events()  # for a program that loaded it before this package could set its switch
+    options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.add_session_config_entry("session.x64quantprecision", str(int(_saturates())))
     # That fused kernel is several times slower on a CPU than the two that it replaces.
-    return runtime.InferenceSession(
+    return onnxruntime.InferenceSession(
         path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )
 
@@ -56,6 +55,6 @@ def _session(path: Path) -> Any:
 @cache
 def _saturates() -> bool:
     """Whether int8 products overflow here, as on x86 without VNNI. The remedy would slow any other CPU by half."""
-    session = import_extra("onnxruntime", "onnx").InferenceSession(_PRODUCT, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(_PRODUCT, providers=["CPUExecutionProvider"])
     (product,) = session.run(None, {"a": np.full((16, 64), 255, np.uint8), "b": np.full((64, 16), 127, np.int8)})
     return bool((product != 64 * 255 * 127).any())

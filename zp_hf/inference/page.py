@@ -1,4 +1,4 @@
-"""Show Documents as one HTML page with no scripts and no outside files."""
+"""Draw Documents in HTML: as one page with no scripts and no outside files, or as a part of another page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -34,6 +34,16 @@ def as_html(documents: Iterable[Document]) -> Iterator[str]:
     """Yield the page in parts, so that it is never held whole."""
     shown = ({"id": document.id, "lines": _lines(document, f"d{n}")} for n, document in enumerate(documents, 1))
     return TEMPLATES.get_template("page.html").generate(documents=shown)
+
+
+def as_fragment(document: Document) -> str:
+    """Draw one Document for an element of the class `drawing`."""
+    return TEMPLATES.get_template("drawing.html").render(lines=_lines(document, "d"))
+
+
+def drawing_style() -> str:
+    """Give the style sheet that a fragment needs."""
+    return TEMPLATES.get_template("drawing.css").render()
 
 
 def _lines(document: Document, name: str) -> Iterator[tuple[str | None, list[_Segment]]]:
@@ -75,7 +85,8 @@ def _gaps(predicate: Predicate | Noun, name: str, colours: dict[tuple[int, int],
         span = _span(argument)
         title = pronouns + ("" if argument.score is None else f" score {argument.score:.2f}")
         link = {"target": f"{name}-{span[0]}-{span[1]}", "colour": colours[span]} if span else {}
-        gaps.append({"label": f"{referent(argument)} {argument.case}", "title": title.strip(), **link})
+        named = {"label": f"{referent(argument)} {argument.case}", "exophor": argument.exophor, "case": argument.case}
+        gaps.append({"title": title.strip(), **named, **link})
     return gaps or [{"label": pronoun, "title": "", "bare": True} for pronoun in pronoun_names(predicate)]
 
 

@@ -13,6 +13,7 @@ from zp_hf.inference.exported import find_export, load_export
 from zp_hf.inference.texts import analyze_texts
 from zp_hf.japanese.questions import EXOPHOR_WORDS, PREFACE, exophor_at, parse_question, preface_length
 from zp_hf.models.annotator import Annotator
+from zp_hf.ready import READY
 from zp_hf.spans import Question
 
 
@@ -71,19 +72,19 @@ def _requests(texts: Iterable[str], predicates: Iterable[Spans] | None, markup: 
         raise ZpError("there are more lists of predicates than texts. Give one for each text.")
 
 
-def pipeline(model: str | os.PathLike[str], device: Any = None) -> TextPipeline:
-    """Load a trained or exported model.
+def pipeline(model: str | os.PathLike[str] = READY, device: Any = None) -> TextPipeline:
+    """Load the ready model, or a trained or exported one.
 
     Args:
-        model: A folder or a Hub ID.
-        device: Where a trained model runs, such as `cpu` or `cuda:1`. Without one it takes a GPU if there is one.
-            An export runs on the CPU.
+        model: `@ready`, a folder or a Hub ID.
+        device: Where it runs, such as `cpu` or `cuda:1`. Without one, a trained model takes a GPU if there is one, and
+            the ready model takes the CPU. An export runs only on the CPU.
     """
-    name = os.fspath(model)
-    if (export := find_export(name)) is None:
+    name, on_cpu = os.fspath(model), device in (None, -1) or str(device) == "cpu"
+    if (export := find_export(name)) is None or (name == READY and not on_cpu):
         from zp_hf.inference.torch_pipeline import load_pipeline
 
         return load_pipeline(name, device)
-    if device not in (None, -1) and str(device) != "cpu":
+    if not on_cpu:
         raise ZpError(f"{name} is an export, which runs on the CPU. For {device}, load the trained model.")
     return TextPipeline(load_export(export))

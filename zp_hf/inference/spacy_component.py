@@ -13,11 +13,12 @@ from zp_hf.document import Document
 from zp_hf.files.writing import replacing
 from zp_hf.inference.exported import find_export
 from zp_hf.inference.pipeline import TextPipeline, pipeline
+from zp_hf.ready import READY
 
 _KEY = "zp_hf"  # `user_data` holds the JSON form, so that a Doc can be saved and sent between processes
 
 
-@Language.factory("zp_hf", default_config={"device": None})
+@Language.factory("zp_hf", default_config={"model": READY, "device": None})
 class ZeroPronounComponent:
     """Sets `doc._.zp_hf` to the Document, and `doc.spans["predicates"]` to the tokens that hold each predicate."""
 

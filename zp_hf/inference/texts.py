@@ -47,6 +47,11 @@ def analyze_texts(annotator: Annotator, requests: Iterable[Request], at_once: bo
     yield from _analyze(annotator, group, given)
 
 
+def analyze_together(annotator: Annotator, requests: Iterable[Request]) -> list[Document]:
+    """Find the predicates of texts that are all at hand, in the same batches."""
+    return list(_analyze(annotator, list(map(_prepare, requests)), given=False))
+
+
 def as_model_reads(request: Request) -> Document:
     """Give a text with its sentences and turns, without its markup and in one spelling."""
     return _prepare(request).spelt

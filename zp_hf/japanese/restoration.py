@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from zp_hf.annotation import Annotation, index_at
+from zp_hf.annotation import Annotation, index_at, span_at
 from zp_hf.errors import ZpError
 from zp_hf.japanese.naming import SELF_NAMES, Names
 from zp_hf.japanese.placing import Clause
@@ -80,6 +80,17 @@ def insert(text: str, insertions: Sequence[Insertion], within: Span | None = Non
     edges = [within.start if within else 0, *(own.offset for own in insertions), within.end if within else len(text)]
     added = [*(insertion.text for insertion in insertions), ""]
     return "".join(text[start:end] + words for start, end, words in zip(edges, edges[1:], added, strict=False))
+
+
+def restored_turns(document: Annotation, insertions: Sequence[Insertion]) -> list[dict[str, str]]:
+    """Give each turn as a message, with its own insertions."""
+    by_turn, messages = defaultdict(list), []
+    for insertion in insertions:
+        by_turn[span_at(document.turns or (), insertion.predicate.end - 1)].append(insertion)
+    for turn in document.turns or ():
+        names = {"role": turn.speaker} if turn.role is None else {"role": turn.role, "name": turn.speaker}
+        messages.append(names | {"content": insert(document.text, by_turn[turn], turn)})
+    return messages
 
 
 def restorable(argument: Argument, sentence: Span) -> bool:

@@ -25,6 +25,7 @@ from zp_hf.models.depth import freeze_lower_layers, keep_lower_layers, narrow_la
 from zp_hf.models.modeling import ZeroPronounModel, refuse_missing
 from zp_hf.models.qa.modeling import BertForZeroPronounQA
 from zp_hf.models.vocabulary import cut_vocabulary
+from zp_hf.ready.weights import for_torch
 from zp_hf.schema import Labels
 
 Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
@@ -33,16 +34,16 @@ Loaded = tuple[ZeroPronounModel, PreTrainedTokenizerBase]
 def load_trained(name: str) -> Loaded:
     """Load a model that zp_hf trained, with its tokenizer."""
     with _explained(name):
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(place := for_torch(name), trust_remote_code=False)
         if not isinstance(config, ZeroPronounConfig):
             raise ZpError(f"this is a plain {config.model_type} model. Fine-tune it first, with `zp-hf train zp`.")
-        return AutoModel.from_pretrained(name, use_safetensors=True), _load_tokenizer(name)
+        return AutoModel.from_pretrained(place, use_safetensors=True), _load_tokenizer(place)
 
 
 def labels_known_to(name: str) -> Labels | None:
     """Give a trained analyser's cases and exophors, or None for any other model."""
     with _explained(name):
-        return getattr(AutoConfig.from_pretrained(name, trust_remote_code=False), "labels", None)
+        return getattr(AutoConfig.from_pretrained(for_torch(name), trust_remote_code=False), "labels", None)
 
 
 def load_for_training(
@@ -60,7 +61,7 @@ def load_for_training(
     """Load an encoder under new heads, or a trained model to train further.
 
     Args:
-        name: A folder or Hub ID.
+        name: A folder, a Hub ID or `@ready`.
         labels: The classes of the training data, for the QA model.
         architecture: The kind of model to make.
         encoder_layers: Keep only this many of a pretrained encoder's lower layers.
@@ -72,7 +73,7 @@ def load_for_training(
         settings: Fields of the config to change.
     """
     with _explained(name):
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(place := for_torch(name), trust_remote_code=False)
         trained = isinstance(config, ZeroPronounConfig)
         encoder_config = config.encoder_config if trained else config
         if dropout is not None:
@@ -97,7 +98,7 @@ def load_for_training(
             config.update(settings)
             config.check()
         loaded, report = AutoModel.from_pretrained(
-            name,
+            place,
             config=config,
             output_loading_info=True,
             dtype=torch.float32,
@@ -105,7 +106,7 @@ def load_for_training(
             trust_remote_code=False,
         )
         refuse_missing(report["missing_keys"])
-        tokenizer = _load_tokenizer(name)
+        tokenizer = _load_tokenizer(place)
     if trained:
         model = loaded
         if isinstance(model, ZeroPronounAnalyzer):

@@ -134,7 +134,8 @@ class SentenceProcessor(Processor[Window]):
         ]
 
     def training_windows(self, documents: Sequence[Document]) -> list[Window]:
-        return self.maker.packed(chain.from_iterable(self.maker.excerpts(documents, training=True, speakers=True)))
+        excerpts = chain.from_iterable(self.maker.excerpts(documents, training=True, speakers=True))
+        return self.maker.packed(own for own in excerpts if own.teaches)
 
     def input_ids(self, window: Window) -> list[int]:
         return self.maker.input_ids(window)

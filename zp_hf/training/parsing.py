@@ -4,7 +4,7 @@ import dataclasses
 import difflib
 import json
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NoReturn
 
@@ -33,18 +33,17 @@ class _Parser(HfArgumentParser):
 
 
 def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
-    """Parse `[CONFIG.yaml] [--preset NAME] [--flags]`."""
+    """Parse `[CONFIG.yaml] OPERANDS [--preset NAME] [--flags]`."""
     groups = (recipe.model_arguments, recipe.data_arguments, ZeroPronounTrainingArguments)
     fields = [[field.name for field in dataclasses.fields(group) if field.init] for group in groups]
     names = ["preset", *chain(*fields)]
-    parser = _Parser(
-        groups, usage=f"%(prog)s [CONFIG.yaml] {recipe.operands}[--preset NAME] [--flags]", allow_abbrev=False
-    )
+    operands = " ".join(recipe.operands).upper() + "… " * bool(recipe.operands)
+    parser = _Parser(groups, usage=f"%(prog)s [CONFIG.yaml] {operands}[--preset NAME] [--flags]", allow_abbrev=False)
     parser.add_argument(
         "--preset", choices=recipe.presets, default=recipe.default_preset, help="Settings that come with zp_hf."
     )
     lists = {action.dest for action in parser._actions if action.nargs == "+"}
-    flags = _joined(argv, lists)
+    flags = _joined(_flagged(argv, recipe.operands), lists)
     if flags and not flags[0].startswith("-"):
         flags = _read_flags(Path(flags[0]), names) + flags[1:]
     if preset := parser.parse_known_args(flags)[0].preset:
@@ -59,6 +58,15 @@ def parse_settings(recipe: Recipe, argv: Sequence[str]) -> Settings:
         return recipe.model_arguments(**model), recipe.data_arguments(**data), ZeroPronounTrainingArguments(**training)
     except ValueError as error:
         raise ZpError(str(error)) from None
+
+
+def _flagged(argv: Sequence[str], operands: Sequence[str]) -> list[str]:
+    """Put its flag before each operand."""
+    start = bool(argv) and argv[0].endswith((".yaml", ".yml"))
+    count, flags = len(list(takewhile(lambda word: not word.startswith("-"), argv[start:]))), list(argv)
+    for index, name in reversed(list(enumerate(operands[:count], start))):
+        flags.insert(index, f"--{name}")
+    return flags
 
 
 def _name_of(word: str) -> str | None:

@@ -66,8 +66,8 @@ class Recipe:
     data_arguments: type[DataArguments]
     load: Callable[[Any, Any], RunData]
     default_preset: str | None = None
-    operands: str = ""
-    """What its command takes before the flags, for the help."""
+    operands: Sequence[str] = ()
+    """The settings that its command takes without a flag. The last takes all further words."""
 
     @property
     def presets(self) -> dict[str, Path]:

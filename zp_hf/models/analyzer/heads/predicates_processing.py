@@ -16,7 +16,7 @@ from zp_hf.spans import Predicate, Span
 
 
 class PredicateProcessor(HeadProcessor):
-    """A partial Document teaches it nothing."""
+    """A partial Document teaches it nothing, unless it was reviewed. Then it teaches the words that were decided."""
 
     layer = "predicates"
     by_character = ("tags",)
@@ -27,10 +27,14 @@ class PredicateProcessor(HeadProcessor):
     def targets(self, window: Window) -> dict[str, ArrayLike]:
         tags = []
         for excerpt, piece, _ in window.placed():
-            marks = np.full(piece.span.end - piece.span.start, OUTSIDE)
-            for first, last in (piece.positions(predicate, 0) for predicate in piece.predicates):
-                marks[first], marks[first + 1 : last + 1] = FIRST, INSIDE
-            tags.append(np.full_like(marks, IGNORED) if piece.is_context or excerpt.document.partial else marks)
+            document, (start, end) = excerpt.document, (piece.span.start, piece.span.end)
+            marks = np.full(end - start, IGNORED if piece.is_context or document.partial else OUTSIDE)
+            if not (piece.is_context or (document.partial and document.false_predicates is None)):
+                for own in piece.rejected(document):
+                    marks[own.start - start : own.end - start] = OUTSIDE
+                for first, last in (piece.positions(predicate, 0) for predicate in piece.predicates):
+                    marks[first], marks[first + 1 : last + 1] = FIRST, INSIDE
+            tags.append(marks)
         return {"tags": np.concatenate(tags)}
 
     def decode(self, found: Found) -> list[Span]:

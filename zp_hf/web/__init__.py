@@ -1,0 +1,1 @@
+"""The JSON API and the two pages. They need the `web` extra."""
