@@ -9,6 +9,8 @@ from helpers import CHECKOUT, tree
 import zp_hf
 from zp_hf import cli
 from zp_hf.corpora.conversion import DATASETS
+from zp_hf.distillation import run as distillation
+from zp_hf.review import adaptation
 from zp_hf.training.curves import CURVES
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import RECIPES
@@ -49,12 +51,15 @@ def test_the_reference_is_built_from_todays_docstrings_and_has_every_public_name
 def test_every_command_line_parses():
     text = "\n".join(examples(page, "sh") for page in PAGES).replace("\\\n", "")
     text = re.sub(r".*accelerate launch .*recipes/train_(\w+)\.py", r"zp-hf train \1", text)
+    own_recipes = {"adapt": adaptation.RECIPE, "distill": distillation.RECIPE}
     lines = [line for line in text.splitlines() if line.startswith("zp-hf ") and "[CONFIG.yaml]" not in line]
     assert len(lines) > 30
     for line in lines:
         args = cli.make_parser().parse_args(shlex.split(line, comments=True)[1:])
         if args.command in ("train", "curve"):
             parse_settings(RECIPES[args.recipe if args.command == "train" else CURVES[args.name].recipe], args.settings)
+        elif args.command in own_recipes:
+            parse_settings(own_recipes[args.command], args.settings)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -2,17 +2,22 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import accumulate, chain
-from typing import Any, Self
+from operator import attrgetter
+from typing import Any, Protocol, Self
 
 from msgspec import field
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, fields, replace
 
 from zp_hf.schema import BASIC, NULL, Part
 from zp_hf.spans import Entity, Markup, Noun, Phrase, Predicate, Question, Sentence, Span, Turn
 
 Move = Callable[[int, int, type[Part]], tuple[int, int]]
 """Takes a span's start, end and class, and gives its new start and end."""
+
+
+_START = attrgetter("start")
 
 
 class Annotation(Part, frozen=True):
@@ -104,9 +109,9 @@ class Annotation(Part, frozen=True):
         def placed(part: Self, offset: int) -> dict[str, Any]:
             return asdict(part.moved(text, lambda start, end, _: (start + offset, end + offset)))
 
-        fields = list(map(placed, parts, accumulate((len(part.text) + 1 for part in parts), initial=0)))
-        names = [name for name in cls.__struct_fields__ if all(isinstance(own[name], list) for own in fields)]
-        layers: dict[str, Any] = {name: list(chain.from_iterable(own[name] for own in fields)) for name in names}
+        owns = list(map(placed, parts, accumulate((len(part.text) + 1 for part in parts), initial=0)))
+        names = [name for name in cls.__struct_fields__ if all(isinstance(own[name], list) for own in owns)]
+        layers: dict[str, Any] = {name: list(chain.from_iterable(own[name] for own in owns)) for name in names}
         if any(part.known_exophors for part in parts):
             layers["known_exophors"] = [own for own in parts[0].exophors if all(own in p.exophors for p in parts)]
         return cls(id, text, partial=any(part.partial for part in parts), **layers)
@@ -131,9 +136,14 @@ class Annotation(Part, frozen=True):
         return replace(self, sentences=sentences, predicates=predicates, nouns=nouns, entities=entities)
 
 
-def index_at(spans: Sequence[Span], offset: int) -> int:
+class _Placed(Protocol):
+    @property
+    def start(self) -> int: ...
+
+
+def index_at(spans: Sequence[_Placed], offset: int) -> int:
     """Find the last of some ordered spans that starts at or before an offset, or give -1."""
-    return bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return bisect_right(spans, offset, key=_START) - 1
 
 
 def span_at(spans: Sequence[Span], offset: int) -> Span | None:
@@ -142,16 +152,26 @@ def span_at(spans: Sequence[Span], offset: int) -> Span | None:
     return spans[index] if index >= 0 and offset < spans[index].end else None
 
 
-def _moved(value: Any, text: str, move: Move) -> Any:
-    if isinstance(value, list):
-        return [new for item in value if (new := _moved(item, text, move)) is not None]
-    if not isinstance(value, Part):
-        return value
-    fields = asdict(value)
-    changes = {name: _moved(own, text, move) for name, own in fields.items() if own and isinstance(own, list | Part)}
-    if fields.get("start") is not None:
-        start, end = move(fields["start"], fields["end"], type(value))
-        if start >= end:
+def _moved(part: Any, text: str, move: Move) -> Any:
+    """A part in which nothing moves is kept, since most stay where they are when they are fitted to words."""
+    changes: dict[str, Any] = {}
+    if (start := getattr(part, "start", None)) is not None:
+        first, last = move(start, part.end, type(part))
+        if first >= last:
             return None
-        changes |= {"start": start, "end": end} | ({"text": text[start:end]} if fields.get("text") else {})
-    return replace(value, **changes)
+        if (first, last) != (start, part.end):
+            changes = {"start": first, "end": last}
+        if (words := getattr(part, "text", None)) and words != text[first:last]:
+            changes["text"] = text[first:last]
+    for name in _holders(type(part)):
+        if isinstance(own := getattr(part, name), list) and own and isinstance(own[0], Part):
+            changes[name] = [new for item in own if (new := _moved(item, text, move)) is not None]
+        elif isinstance(own, Part):
+            changes[name] = _moved(own, text, move)
+    return replace(part, **changes) if changes else part
+
+
+@cache
+def _holders(kind: type[Part]) -> list[str]:
+    """Name the fields that may hold other parts."""
+    return [own.name for own in fields(kind) if f"{Span.__module__}." in str(own.type)]

@@ -1,5 +1,4 @@
 import json
-import os
 import unicodedata
 from itertools import count, islice
 
@@ -114,9 +113,8 @@ def test_transformers_knows_the_task_and_saves_no_remote_code(analyze, trained_a
     assert again("すぐ食べた。") == analyze("すぐ食べた。")
 
 
-@pytest.mark.skipif("ZP_HF_MODEL" not in os.environ, reason="ZP_HF_MODEL names no fully trained analyser")
-def test_a_fully_trained_analyser_predicts_what_the_cases_state():
-    analyze = zp_hf.pipeline(os.environ["ZP_HF_MODEL"])
+def test_the_ready_model_predicts_what_the_cases_state():
+    analyze = zp_hf.pipeline()
 
     def subject(text):
         return analyze(text).predicates[-1].by_case()["ガ"][0]

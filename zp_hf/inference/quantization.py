@@ -15,11 +15,12 @@ from torch.onnx.ops import symbolic
 from zp_hf.models.modeling import ZeroPronounModel
 
 _LEAST_ACTIVATION = -0.3  # of GELU and its like, whose outputs need few levels below zero
-_BULK = ("backbone.", "characters.", "neighbourhood.")  # the heads are small, and near scores must not round to ties
+_BULK = ("backbone.", "characters.", "neighbourhood.")
+_LARGE = 2**16  # weights. A head's smaller layers would gain less than rounding their inputs costs.
 
 
 class _Int8Rows(nn.Module):
-    """A token embedding with a scale for each row."""
+    """An embedding with a scale for each row."""
 
     def __init__(self, table: nn.Embedding) -> None:
         super().__init__()
@@ -62,7 +63,8 @@ class _Int8Linear(nn.Module):
 @contextmanager
 def quantizing(model: ZeroPronounModel) -> Iterator[None]:
     """Watch the model run within this block, to see which channels are large, and then change it in place."""
-    layers = {n: layer for n, layer in model.named_modules() if type(layer) is nn.Linear and n.startswith(_BULK)}
+    linears = {name: own for name, own in model.named_modules() if type(own) is nn.Linear}
+    layers = {name: own for name, own in linears.items() if name.startswith(_BULK) or own.weight.numel() >= _LARGE}
     ranges: dict[nn.Module, tuple[torch.Tensor, torch.Tensor]] = {}
     for layer in layers.values():
         layer.register_forward_pre_hook(
@@ -74,5 +76,7 @@ def quantizing(model: ZeroPronounModel) -> Iterator[None]:
             is_inner = name.startswith("backbone.") and layer.in_features > model.config.encoder_config.hidden_size
             if layer in ranges:
                 model.set_submodule(name, _Int8Linear(layer, *ranges[layer], is_inner))
-        if type(table := model.get_input_embeddings()) is nn.Embedding:
-            model.set_input_embeddings(_Int8Rows(table))
+        tokens = model.get_input_embeddings()
+        for name, table in list(model.named_modules()):
+            if type(table) is nn.Embedding and (table is tokens or name.endswith("identities")):
+                model.set_submodule(name, _Int8Rows(table))

@@ -2,7 +2,7 @@
 
 import regex
 
-from zp_hf.japanese.words import Word, ends_sentence, split_words
+from zp_hf.japanese.words import Word, ends_sentence, word_around
 from zp_hf.spans import Sentence
 
 _FEATURE = r"[\^＾_＿´｀∀ω▽°ﾟ゜;；><＞＜≧Д]"
@@ -90,11 +90,12 @@ def _is_end(line: str, mark: regex.Match[str]) -> bool:
 def _word_at(text: str, offset: int) -> Word | None:
     """Give the word that starts at an offset, or None if one runs across it."""
     first = max(0, offset - _CONTEXT)
-    return next((word for word in split_words(text[first : offset + _CONTEXT]) if word.start == offset - first), None)
+    word = word_around(text[first : offset + _CONTEXT], offset - first)
+    return word if word and word.start == offset - first else None
 
 
 def _last_word(text: str, offset: int) -> Word | None:
-    return next(reversed(split_words(text[max(0, offset - _CONTEXT) : offset])), None)
+    return word_around(before := text[max(0, offset - _CONTEXT) : offset], len(before) - 1)
 
 
 def _is_final(text: str, offset: int) -> bool:
@@ -113,6 +114,8 @@ def _leans_back(text: str, offset: int) -> bool:
 
 def runs_on(before: str, after: str, wraps: bool) -> bool:
     """Whether a sentence goes on from one line into the next. With `wraps`, it does unless it looks finished."""
+    if before.endswith(("。", "！", "？")):
+        return False
     joined, last = before[-_CONTEXT:] + after[:_CONTEXT], _last_word(before, len(before))
     if last is None or not after or (last.pos == "補助記号" and last.text not in "、，,「『（"):
         return False

@@ -28,12 +28,12 @@ class Wording:
             prose = ModelText(self._document.text, self._markup, self._document.sentences[number])
             moved = (Word._make(prose.back(own.start, own.end, Word) + own[2:]) for own in split_words(prose.text))
             self._words[number] = [word for word in moved if word.start < word.end]
-        return self._words[number], max(0, index_at(self._words[number], offset))  # type: ignore[arg-type]
+        return self._words[number], max(0, index_at(self._words[number], offset))
 
     def within(self, span: Span) -> list[Word]:
         """Give the words that a span touches."""
         words, first = self.around(span.start)
-        return words[first : index_at(words, span.end - 1) + 1]  # type: ignore[arg-type]
+        return words[first : index_at(words, span.end - 1) + 1]
 
     def find(self, pattern: re.Pattern[str], sentence: Span) -> list[Span]:
         """Search a sentence's prose."""

@@ -1,8 +1,9 @@
 """Split text into Sudachi's short words, and tell what each does in its phrase."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from threading import get_ident
 from typing import Any, NamedTuple
 
 from sudachipy import Dictionary
@@ -56,19 +57,35 @@ class Word(NamedTuple):
 
 def split_words(text: str) -> list[Word]:
     """Give the words of a text, spaces and marks included."""
-    tokenizer, words = _dictionary().tokenizer("A"), list[Word]()  # threads cannot share a tokenizer
+    return [_word(text, start, end, own) for start, end, own in _morphemes(text)]
+
+
+def word_around(text: str, offset: int) -> Word | None:
+    """Give the one word that holds a character. That is quicker than describing all."""
+    return next((_word(text, start, end, own) for start, end, own in _morphemes(text) if start <= offset < end), None)
+
+
+def word_edges(text: str) -> list[int]:
+    """Give the offsets where words start, and then the text's length."""
+    return [*(start for start, _, _ in _morphemes(text)), len(text)]
+
+
+def _morphemes(text: str) -> Iterator[tuple[int, int, Any]]:
     for chunk in _CHUNK.finditer(text.encode(errors="replace").decode()):
         at = chunk.start()
-        words += (
-            Word(at + start, at + end, text[at + start : at + end], *_facts(own))
-            for own in tokenizer.tokenize(chunk[0])
-            if (start := own.begin()) < (end := own.end())
-        )
-    return words
+        for own in _tokenizer(get_ident()).tokenize(chunk[0]):
+            if (start := own.begin()) < (end := own.end()):
+                yield at + start, at + end, own
 
 
-def _facts(own: Any) -> tuple[str, str, tuple[str, ...]]:
-    return own.dictionary_form(), own.normalized_form(), own.part_of_speech()
+def _word(text: str, start: int, end: int, own: Any) -> Word:
+    return Word(start, end, text[start:end], own.dictionary_form(), own.normalized_form(), own.part_of_speech())
+
+
+@lru_cache(maxsize=16)
+def _tokenizer(thread: int) -> Any:
+    """Threads cannot share one."""
+    return _dictionary().tokenizer("A")
 
 
 @cache

@@ -72,7 +72,7 @@ class ZeroPronounAnalyzer(ZeroPronounModel):
         """The first graph gives each character's state, and the scores that need no predicate."""
         states = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
         states = self.characters(states, char_tokens, char_ids, char_places)
-        states = self.neighbourhood(states, char_ids, char_sentences >= 0).to(self.query.weight.dtype)
+        states = self.neighbourhood(states, char_ids, char_sentences >= 0).to(self.characters.norm.weight.dtype)
         with torch.autocast(states.device.type, enabled=False):  # bf16 would round near scores to ties
             return {"states": states} | {name: own for head in self._heads() for name, own in head.read(states).items()}
 

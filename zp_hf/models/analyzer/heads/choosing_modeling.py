@@ -1,6 +1,6 @@
 """What the heads share that choose, for each of some cases, nothing, an exophor or a phrase."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import nn
@@ -8,7 +8,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits, gelu, pad
 
 from zp_hf.encoding.batching import IGNORED
 from zp_hf.encoding.windows import EXCERPT_STRIDE
-from zp_hf.models.analyzer.heads.modeling import DISTANCES, Head, Pointer, bucket, only, same_sentence, summed_loss
+from zp_hf.models.analyzer.heads.modeling import (
+    DISTANCES,
+    Head,
+    Pointer,
+    bucket,
+    distances_to,
+    only,
+    same_sentence,
+    summed_loss,
+)
+from zp_hf.models.analyzer.lessons import SETTLED
 from zp_hf.models.characters import take
 from zp_hf.models.modeling import Tensors
 from zp_hf.models.settings import AnalyzerSettings
@@ -34,21 +44,21 @@ class ChoosingHead(Head):
 
     def choose(self, found: Tensors, queries: torch.Tensor, spans: torch.Tensor, ahead: bool = True) -> Tensors:
         """A phrase stands before the span or, with `ahead`, after it in the same sentence."""
-        states, char_sentences, first, last = found["states"], found["char_sentences"], spans[..., :1], spans[..., 1:]
-        positions = torch.arange(states.size(1), device=states.device)
-        sentences_back = char_sentences.gather(1, first[..., 0])[..., None] - char_sentences[:, None]
-        beside = (positions < first) | (positions > last) if ahead else positions < first
+        states, char_sentences, (first, last) = found["states"], found["char_sentences"], spans.unbind(2)
+        before, after = distances_to(first, states), -distances_to(last, states)
+        sentences_back = char_sentences.gather(1, first)[..., None] - char_sentences[:, None]
+        beside = (before > 0) | (after > 0) if ahead else before > 0
         # Were the other documents of a packed window wrong choices, they would teach that no antecedent lies far back.
         in_excerpt = (sentences_back >= 0) & (sentences_back < EXCERPT_STRIDE // 2)
         allowed = in_excerpt & (char_sentences[:, None] >= 0) & beside
-        near = torch.where(positions < first, bucket(first - positions), DISTANCES + bucket(positions - last))
+        near = bucket(torch.maximum(before, after)) + DISTANCES * (before <= 0) if ahead else bucket(before)
         far = 2 * DISTANCES + sentences_back.clamp(0, _SENTENCE_DISTANCES - 1)
 
         phrases = gelu(self.phrase(states))
         asked, distance, choice = (
             layer(queries).unflatten(2, (self.cases, -1)) for layer in (self.query, self.distance, self.choice)
         )
-        scores = torch.einsum("wpcs,wls->wpcl", asked, phrases) / phrases.size(2) ** 0.5
+        scores = (asked.flatten(1, 2) @ (phrases.mT / phrases.size(2) ** 0.5)).unflatten(1, (-1, self.cases))
         for buckets in (near, far):
             scores = scores + distance.gather(3, buckets[:, :, None].expand_as(scores))
         logits = torch.cat([choice, only(allowed[:, :, None], scores)], dim=3)
@@ -84,7 +94,7 @@ class CaseHead(ChoosingHead):
     def informed(self, own: Tensors, queries: torch.Tensor, *clues: torch.Tensor) -> tuple[Tensors, torch.Tensor]:
         """Add to the queries what was chosen, and the phrases that any further logits over positions point at."""
         beliefs, phrases = own[f"{self.prefix}_logits"].detach().softmax(dim=3), own[f"{self.prefix}_phrases"]
-        chosen = torch.einsum("wpcl,wls->wpcs", beliefs[..., self.outside :], phrases)
+        chosen = (beliefs[..., self.outside :].flatten(1, 2) @ phrases).unflatten(1, (-1, self.cases))
         chosen = chosen + beliefs[..., : self.outside] @ self.choices.weight
         pointed = [logits.detach().softmax(dim=2) @ phrases for logits in clues]
         queries = queries + gelu(self.evidence(torch.cat([queries, chosen.flatten(2), *pointed], dim=2)))
@@ -101,7 +111,12 @@ class CaseHead(ChoosingHead):
     def reduce(self, found: Tensors) -> Tensors:
         arrays, phrases = super().reduce(found), found[f"{self.prefix}_phrases"]
         ends = (arrays[f"{self.prefix}_choices"][..., 0] - (self.outside - 1)).clamp(min=0)
-        starts = start_logits(self.phrase_start, phrases, found["char_sentences"], ends.flatten(1)).argmax(dim=2)
+        # Most cases are surely empty, and their phrases' starts would be a third of all the heads' work.
+        nones, flat = arrays[f"{self.prefix}_none_scores"].flatten(1), ends.flatten(1)
+        count: Any = (nones < SETTLED).sum(dim=1).max().clamp(min=1).item()
+        asked = nones.topk(count, dim=1, largest=False).indices
+        chosen = start_logits(self.phrase_start, phrases, found["char_sentences"], flat.gather(1, asked)).argmax(dim=2)
+        starts = flat.scatter(1, asked, chosen)
         omitted = found[f"{self.prefix}_omitted_logits"].float().sigmoid()
         return arrays | {f"{self.prefix}_starts": starts.view_as(ends), f"{self.prefix}_omitted_scores": omitted}
 
@@ -110,8 +125,7 @@ def start_logits(
     pointer: Pointer, phrases: torch.Tensor, char_sentences: torch.Tensor, ends: torch.Tensor
 ) -> torch.Tensor:
     """Score where the phrases that end at these positions start."""
-    positions = torch.arange(phrases.size(1), device=phrases.device)
-    return pointer(take(phrases, ends), phrases, ends[..., None] - positions, same_sentence(char_sentences, ends))
+    return pointer(take(phrases, ends), phrases, distances_to(ends, phrases), same_sentence(char_sentences, ends))
 
 
 def start_loss(

@@ -4,7 +4,7 @@ import torch
 from torch.nn.functional import pad
 
 from zp_hf.models.analyzer.heads.clause_processing import IMPOSSIBLE
-from zp_hf.models.analyzer.heads.modeling import Head, Pointer, same_sentence, summed_loss
+from zp_hf.models.analyzer.heads.modeling import Head, Pointer, distances_to, same_sentence, summed_loss
 from zp_hf.models.modeling import Tensors
 from zp_hf.models.settings import AnalyzerSettings
 
@@ -23,13 +23,10 @@ class ClauseHead(Head):
 
     def forward(self, found: Tensors) -> Tensors:
         (first, last), queries, states = found["spans"].unbind(2), found["queries"], found["states"]
-        positions, allowed = (
-            torch.arange(states.size(1), device=states.device),
-            same_sentence(found["char_sentences"], first),
-        )
+        allowed = same_sentence(found["char_sentences"], first)
         return {
-            "start_logits": self.start(queries, states, first[..., None] - positions, allowed),
-            "end_logits": self.end(queries, states, positions - last[..., None], allowed),
+            "start_logits": self.start(queries, states, distances_to(first, states), allowed),
+            "end_logits": self.end(queries, states, -distances_to(last, states), allowed),
         }
 
     def loss(self, found: Tensors, targets: Tensors) -> torch.Tensor:

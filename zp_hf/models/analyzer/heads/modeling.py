@@ -61,8 +61,13 @@ class Pointer(nn.Module):
 
 
 def bucket(distances: torch.Tensor) -> torch.Tensor:
-    """Number distances on a logarithmic scale."""
-    return (distances.clamp(min=0) + 1).log().mul(6).long().clamp(max=DISTANCES - 1)
+    """Number distances on a logarithmic scale, whichever their direction."""
+    return (distances.abs() + 1).log().mul(6).clamp(max=DISTANCES - 1).long()
+
+
+def distances_to(positions: torch.Tensor, states: torch.Tensor) -> torch.Tensor:
+    """Say how far before each position each character stands. ONNX Runtime is much faster with floats."""
+    return positions[..., None].float() - torch.arange(states.size(1), device=states.device).float()
 
 
 def only(allowed: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
