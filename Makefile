@@ -1,6 +1,5 @@
-# Each target sets up what it needs in .venv. The package accepts later torch releases; this is the tested one.
-PYTHON ?= python3
-TORCH ?= torch==2.13.0
+# Each target sets up what it needs in .venv.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 PARALLEL := -n auto --maxprocesses 4
 TRIAL := runs/trial-$(shell date +%Y%m%d-%H%M%S)
@@ -9,9 +8,9 @@ TRIAL := runs/trial-$(shell date +%Y%m%d-%H%M%S)
 
 install: .venv/installed
 
-.venv/installed: setup.cfg
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet '$(TORCH)' --editable '.[dev]'
+.venv/installed: setup.cfg .python-version
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
 
 trial: install

@@ -42,6 +42,14 @@ def test_the_python_examples_run(page, trained_analyzer, encoder, checkout, monk
     exec(examples(page, "python"), {})
 
 
+@pytest.mark.parametrize("name", ["README.md", "README.ja.md", "docs/recipes.md", "docs/restoring.md"])
+def test_the_ready_model_gives_the_results_that_the_pages_show(name, capsys):
+    exec(code := examples(CHECKOUT / name, "python"), {})
+    shown = re.findall(r"^print\(.*\)  # (.*)", code, re.MULTILINE)
+    assert set(shown) <= set(capsys.readouterr().out.splitlines())
+    assert shown
+
+
 def test_the_reference_is_built_from_todays_docstrings_and_has_every_public_name():
     page = (CHECKOUT / "docs" / "reference.md").read_text(encoding="utf-8")
     assert runpy.run_path(str(CHECKOUT / "docs" / "build_reference.py"))["reference"]() == page

@@ -55,7 +55,8 @@ class Pointer(nn.Module):
     def forward(
         self, queries: torch.Tensor, states: torch.Tensor, distances: torch.Tensor, allowed: torch.Tensor
     ) -> torch.Tensor:
-        scores = self.query(queries) @ self.key(states).mT / self.key.out_features**0.5
+        asked = self.query(queries)
+        scores = asked @ self.key(states).mT / asked.size(2) ** 0.5
         scores = scores + self.distance(queries).gather(2, bucket(distances))
         return only(allowed & (distances >= 0), scores)
 

@@ -1,7 +1,6 @@
 # A new student of the ready model's shape. It needs millions of characters of text.
 model_name_or_path: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 encoder_layers: 6
-feed_forward_size: 768
 query_size: 256
 pointer_size: 64
 argument_size: 128
