@@ -13,7 +13,7 @@ from msgspec.structs import asdict, fields, replace
 from zp_hf.schema import BASIC, NULL, Part
 from zp_hf.spans import Entity, Markup, Noun, Phrase, Predicate, Question, Sentence, Span, Turn
 
-Move = Callable[[int, int, type[Part]], tuple[int, int]]
+type Move = Callable[[int, int, type[Part]], tuple[int, int]]
 """Takes a span's start, end and class, and gives its new start and end."""
 
 
@@ -109,7 +109,7 @@ class Annotation(Part, frozen=True):
         def placed(part: Self, offset: int) -> dict[str, Any]:
             return asdict(part.moved(text, lambda start, end, _: (start + offset, end + offset)))
 
-        owns = list(map(placed, parts, accumulate((len(part.text) + 1 for part in parts), initial=0)))
+        owns = list(map(placed, parts, accumulate((len(part.text) + 1 for part in parts), initial=0), strict=False))
         names = [name for name in cls.__struct_fields__ if all(isinstance(own[name], list) for own in owns)]
         layers: dict[str, Any] = {name: list(chain.from_iterable(own[name] for own in owns)) for name in names}
         if any(part.known_exophors for part in parts):

@@ -68,7 +68,7 @@ class Labels(NamedTuple):
     cases: tuple[str, ...] = tuple(map(str, Case))
     exophors: tuple[str, ...] = tuple(map(str, Exophor))
 
-    def plus(self, cases: Iterable[str], exophors: Iterable[str]) -> "Labels":
+    def plus(self, cases: Iterable[str], exophors: Iterable[str]) -> Labels:
         """Add those that are new."""
         return Labels(tuple(dict.fromkeys([*self.cases, *cases])), tuple(dict.fromkeys([*self.exophors, *exophors])))
 

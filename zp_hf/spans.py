@@ -4,8 +4,6 @@ Offsets are string indices into the unchanged text, end exclusive. A layer that 
 `None`; an empty list means "none here".
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec import field

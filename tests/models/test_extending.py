@@ -73,7 +73,7 @@ def test_a_head_is_added_in_one_file(encoder, tmp_path, monkeypatch):
     folder = train(encoder(), tmp_path / "model", "--num_train_epochs", "15", "--heads", "kind")
     gold = zp_hf.load_documents("train", "paper", "@sample")
     wanted, found = ([p.kind for d in documents for p in d.predicates] for documents in (gold, analysed(folder, gold)))
-    assert sum(map(str.__ne__, wanted, found)) < sum(kind != "verb" for kind in wanted) / 2
+    assert sum(map(str.__ne__, wanted, found, strict=True)) < sum(kind != "verb" for kind in wanted) / 2
 
 
 def test_a_model_remembers_its_sources_through_further_training_and_export(trained_analyzer, tmp_path):

@@ -1,7 +1,5 @@
 """Parse bracketed trees, as CorpusSearch writes them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -33,7 +33,7 @@ class Corpus:
     labels: Labels = BASIC
 
     @classmethod
-    def open(cls, source: str | os.PathLike[str], config: str = "default", labels: Labels = BASIC) -> "Corpus":
+    def open(cls, source: str | os.PathLike[str], config: str = "default", labels: Labels = BASIC) -> Corpus:
         """Open `@name`, or a file, folder or archive of trees, Documents, KNP files and questions about arguments."""
         if config not in CONFIGS:
             raise ZpError(f"npcmj_zp has no config {config!r}. Choose {' or '.join(CONFIGS)}.")

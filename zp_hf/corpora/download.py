@@ -68,7 +68,7 @@ class PinnedCorpus:
                         response.raise_for_status()
                         draft.write_bytes(response.raw.read(MAX_SOURCE_BYTES))
                     return self._read_checked(draft)
-                except (ZpError, HTTPError):
+                except ZpError, HTTPError:
                     cause = "what arrived was cut short or is not the pinned data"
                 except requests.RequestException as error:
                     cause = str(error)

@@ -60,7 +60,7 @@ def with_predicate(row: Mapping[str, Any]) -> Document:
         predicate = Predicate(
             head.start, head.end, head.text, clauses[0].shift(0) if clauses else None, from_label(label)
         )
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise ZpError(f"row {row.get('id')!r}: {label!r} is no class. Give one such as pro-SBJ.") from None
     sentence = Sentence(0, len(row["context"]), row.get("sentence_id"))
     return Document(row.get("id"), row["context"], [sentence], [predicate], partial=True)

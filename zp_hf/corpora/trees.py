@@ -1,7 +1,5 @@
 """Turn one tree of Keyaki, NPCMJ or Kainoki into a one-sentence Document."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from functools import cache

@@ -75,7 +75,7 @@ def read_tasks(folder: Path) -> list[Task]:
             case _:
                 try:
                     tasks.append(Task(**fields | {"kind": Kind(fields["kind"])}))
-                except (TypeError, KeyError, ValueError):
+                except TypeError, KeyError, ValueError:
                     raise ZpError(f"{place}: this is no task. Restore the file as it was written.") from None
     if not tasks:
         raise ZpError(f"{path}: it holds no tasks. Restore the file as it was written.")

@@ -82,5 +82,5 @@ def _label_studio(text: str, name: str) -> Iterator[Vote]:
                 )
                 worker = _worker(annotation["completed_by"], task, name)
                 yield Vote(f"{name}, task {number}", fold(task["data"]["task_id"]), worker, answer, question)
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         raise ZpError(f"{name}: this is no JSON export of Label Studio. Export as JSON, not JSON-MIN.") from None

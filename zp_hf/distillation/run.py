@@ -1,5 +1,6 @@
 """Distil an analyser: label the texts, and train a student on them and on the gold data."""
 
+import atexit
 import gc
 import sys
 from bisect import bisect_left
@@ -83,6 +84,7 @@ def _kept_for_good() -> Iterator[None]:
     try:
         yield
         gc.freeze()
+        atexit.register(gc.unfreeze)  # or Triton reports each of its own frozen objects as a leak
     finally:
         gc.enable()
 

@@ -1,7 +1,5 @@
 """Tokenize with any Hugging Face tokenizer, and keep the link from each character to its token."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise

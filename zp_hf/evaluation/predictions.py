@@ -58,7 +58,7 @@ class PredictionFile:
     lines: dict[str, tuple[list[Any], str]]
 
     @classmethod
-    def read(cls, path: Path) -> "PredictionFile":
+    def read(cls, path: Path) -> PredictionFile:
         """Read a file of either kind."""
         format, labels, layers, lines = PREDICTIONS, BASIC, list[str](), {}
         for index, (value, place) in enumerate(json_lines(read_text(path), str(path))):
@@ -90,13 +90,13 @@ class PredictionFile:
             items: list[Any] = document.questions or document.predicates
             try:
                 items[index] = self._answered(document, items[index], fields, origin)
-            except (ValueError, TypeError, msgspec.ValidationError):
+            except ValueError, TypeError, msgspec.ValidationError:
                 raise _misshapen(place, self.format) from None
         for id_, number, name in layer_places:
             fields, place = self.lines[id_]
             try:
                 documents[number] = with_layer_fields(documents[number], name, fields, self.labels)
-            except (ValueError, TypeError, msgspec.ValidationError):
+            except ValueError, TypeError, msgspec.ValidationError:
                 raise ZpError(f"{place}: this is not [ID, {LAYERS[name]}, …] in JSON. Correct it.") from None
         for document in documents if self.format == ARGUMENT_PREDICTIONS else ():
             try:

@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
     label: str | None
 
     @classmethod
-    def of(cls, predicate: Predicate, origin: int = 0) -> "Verdict":
+    def of(cls, predicate: Predicate, origin: int = 0) -> Verdict:
         """The clause's offsets count from `origin`."""
         pronouns, clause = predicate.zero_pronouns, predicate.clause and predicate.clause.shift(-origin)
         return cls(None if pronouns == [] else clause, None if pronouns is None else to_label(pronouns))

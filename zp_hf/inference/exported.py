@@ -37,7 +37,7 @@ def find_export(name: str) -> Path | None:
 
     try:
         hf_hub_download(name, MANIFEST)
-    except (EntryNotFoundError, httpx.HTTPError, OSError, ValueError):  # loading it as a trained model explains these
+    except EntryNotFoundError, httpx.HTTPError, OSError, ValueError:  # loading it as a trained model explains these
         return None
     return Path(snapshot_download(name))
 

@@ -44,7 +44,7 @@ class ZeroPronounComponent:
         shutil.rmtree(path, ignore_errors=True)  # an earlier save may be of the other kind
         Path(path).with_name(".zp_hf").rename(path)
 
-    def from_disk(self, path: str | Path, **_: Any) -> "ZeroPronounComponent":
+    def from_disk(self, path: str | Path, **_: Any) -> ZeroPronounComponent:
         """Use the saved model. Where there is none, the config's still serves."""
         if Path(path).is_dir():
             self._model, self._pipeline = str(Path(path).absolute()), None

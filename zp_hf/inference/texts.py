@@ -61,7 +61,7 @@ def _prepare(request: Request) -> _Prepared:
     asked = as_document(request.text)
     try:
         spans = sorted((index(start), index(end)) for start, end in request.predicates or ())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ZpError("the predicates are no list of (start, end) offsets. Give one such list for each text.") from None
     asked = replace(asked, id=asked.id if request.id is None else request.id, extra={**asked.extra, **request.extra})
     asked, reading = laid_out(asked, request.markup)

@@ -60,7 +60,7 @@ def checked_device(device: Any) -> torch.device:
     """Give a device that this machine has. As in transformers, a number is a GPU's, and -1 is the CPU."""
     try:
         return torch.empty(0, device="cpu" if device == -1 else device).device
-    except (RuntimeError, AssertionError, TypeError, ImportError):
+    except RuntimeError, AssertionError, TypeError, ImportError:
         raise ZpError(f"there is no device {device!r} here. Give one such as cpu or cuda:0.") from None
 
 

@@ -1,7 +1,6 @@
 """Fit what a model finds to whole words. It scores characters, and may otherwise cut a word that it has never met."""
 
 from bisect import bisect_right
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -9,10 +8,8 @@ from zp_hf.annotation import Annotation, index_at
 from zp_hf.japanese.words import word_around, word_edges
 from zp_hf.spans import Argument, Mention, Predicate, Span
 
-D = TypeVar("D", bound=Annotation)
 
-
-def fitted(document: D, given: bool) -> D:
+def fitted[D: Annotation](document: D, given: bool) -> D:
     """Move the edges of noun phrases, and of predicates unless they are `given`."""
 
     edges = [own.start + edge for own in document.sentences for edge in word_edges(document.text_of(own))]

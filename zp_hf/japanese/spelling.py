@@ -30,7 +30,7 @@ class Spelling:
     edges: list[int]
 
     @classmethod
-    def of(cls, original: str) -> "Spelling | None":
+    def of(cls, original: str) -> Spelling | None:
         """Give None for the usual text, which needs no other spelling."""
         if not _UNUSUAL.search(original):
             return None

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Set, Sized
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from zp_hf.document import Document
 from zp_hf.encoding.batching import Arrays
@@ -14,8 +14,6 @@ from zp_hf.encoding.windows import Window
 from zp_hf.errors import ZpError
 from zp_hf.models.settings import Settings
 from zp_hf.schema import BASIC, Labels, to_label
-
-W = TypeVar("W", bound=Sized)
 
 
 class Runtime(Protocol):
@@ -41,7 +39,7 @@ class Threshold:
         return margin >= self.value
 
 
-class Processor(ABC, Generic[W]):
+class Processor[W: Sized](ABC):
     """Encodes Documents as windows of type `W`, whose length is their tokens, and decodes a model's named arrays.
 
     Those arrays hold a few numbers for each answer, so evaluation keeps and gathers no logits. `decode` makes a

@@ -39,7 +39,7 @@ class Row:
     cell: int | None = None
     heading: bool = False
 
-    def shifted(self, by: int) -> "Row":
+    def shifted(self, by: int) -> Row:
         """Give the same row, `by` characters to the right."""
         markup = [replace(own, start=own.start + by, end=own.end + by) for own in self.markup]
         cell = None if self.cell is None else self.cell + by

@@ -11,7 +11,7 @@ from transformers import BertTokenizer
 
 from zp_hf.encoding.tokens import CHARACTER_IDS
 from zp_hf.errors import ZpError
-from zp_hf.extras import import_extra
+from zp_hf.files.word2vec import read_word2vec
 from zp_hf.japanese.segmentation import juman_words, widen
 from zp_hf.models.baselines.bidaf import WORD_LENGTH, BidafConfig, BidafModel
 
@@ -43,18 +43,10 @@ def save_new_bidaf(folder: Path, texts: Iterable[str], word_vectors: str | None)
 
 
 def _read_vectors(path: str, seen: Counter[str]) -> dict[str, NDArray[np.float32]]:
-    keyed_vectors = import_extra("gensim.models", "word2vec").KeyedVectors
-    try:
-        # An absolute path, because gensim would fetch anything that looks like an address.
-        table = keyed_vectors.load_word2vec_format(str(Path(path).absolute()), binary=".bin" in Path(path).suffixes)
-    except (ValueError, EOFError) as error:
-        raise ZpError(
-            f"{path}: these are no word2vec vectors ({error}). Give UTF-8 text, or binary as *.bin."
-        ) from None
     vectors: dict[str, NDArray[np.float32]] = {}
-    for rank, word in enumerate(table.index_to_key):
+    for rank, (word, vector) in enumerate(read_word2vec(Path(path))):
         if word and (rank < _UNSEEN_WORDS or widen(word) in seen):
-            vectors.setdefault(widen(word), table[word])
+            vectors.setdefault(widen(word), vector)
     if not any(word in seen for word in vectors):
         raise ZpError(f"{path}: none of its words is in the training data. Give vectors of Japanese words.")
     return vectors

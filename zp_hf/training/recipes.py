@@ -52,7 +52,7 @@ class RunData:
     validation: Sequence[Any]
     tests: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     model_settings: dict[str, Any] = field(default_factory=dict)
-    first_stage: "RunData | None" = None
+    first_stage: RunData | None = None
     notes: Sequence[str] = ()
 
 

@@ -91,5 +91,5 @@ def _step_of(checkpoint: Path) -> int | None:
     """Read the step from the file that the Trainer writes last, or give None if the save did not get that far."""
     try:
         return json.loads((checkpoint / "trainer_state.json").read_text(encoding="utf-8"))["global_step"]
-    except (OSError, json.JSONDecodeError):
+    except OSError, json.JSONDecodeError:
         return None

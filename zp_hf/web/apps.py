@@ -1,7 +1,7 @@
 """What both apps share: a page with its files, JSON in and out, and one form of error."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from fastapi import FastAPI, Request, Response
@@ -13,8 +13,6 @@ from starlette.exceptions import HTTPException
 
 from zp_hf.errors import ZpError
 from zp_hf.web.guard import RefusalError, refused
-
-T = TypeVar("T")
 
 _TEMPLATES = Environment(loader=PackageLoader("zp_hf.web"), autoescape=True)
 
@@ -43,7 +41,7 @@ async def _explained(_: Request, error: Exception) -> Response:
     return refused(RefusalError(500, "the server failed. Its log says where."))
 
 
-async def read_json(request: Request, kind: type[T]) -> T:
+async def read_json[T](request: Request, kind: type[T]) -> T:
     try:
         return msgspec.json.decode((await request.body()).removeprefix(b"\xef\xbb\xbf"), type=kind)
     except msgspec.ValidationError as error:
