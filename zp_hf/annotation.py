@@ -163,7 +163,7 @@ def _moved(part: Any, text: str, move: Move) -> Any:
             changes = {"start": first, "end": last}
         if (words := getattr(part, "text", None)) and words != text[first:last]:
             changes["text"] = text[first:last]
-    for name in _holders(type(part)):
+    for name in _holders(part.__class__):
         if isinstance(own := getattr(part, name), list) and own and isinstance(own[0], Part):
             changes[name] = [new for item in own if (new := _moved(item, text, move)) is not None]
         elif isinstance(own, Part):
@@ -172,6 +172,6 @@ def _moved(part: Any, text: str, move: Move) -> Any:
 
 
 @cache
-def _holders(kind: type[Part]) -> list[str]:
+def _holders(kind: type) -> list[str]:
     """Name the fields that may hold other parts."""
     return [own.name for own in fields(kind) if f"{Span.__module__}." in str(own.type)]

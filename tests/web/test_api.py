@@ -69,7 +69,7 @@ def test_it_answers_as_the_pipeline_does_and_as_its_schema_says(send, ready):
     assert chat.json().keys() == {"restored", "insertions", "messages"}
     assert chat.json()["messages"] == ready(CHAT).restore_turns(**options) != CHAT
     for answer in (text, chat):
-        Draft202012Validator({"$ref": "#/components/schemas/Answer"} | schema.json()).validate(answer.json())
+        Draft202012Validator({"$ref": "#/components/schemas/Analysis"} | schema.json()).validate(answer.json())
 
 
 def test_more_caution_restores_less(send):

@@ -29,7 +29,7 @@ def calibrate(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[s
 
 def thresholds_for(verdicts: Sequence[tuple[str, float, bool]]) -> dict[str, float]:
     """A logistic curve for each kind turns a score into the chance of being right. One least chance serves all."""
-    curves, chances = {}, []
+    curves, chances = {}, list[float]()
     for kind in KINDS:
         own = np.array([(score, right) for name, score, right in verdicts if name == kind], float).reshape(-1, 2)
         if len(own) >= _FEWEST_OF_A_KIND:

@@ -25,7 +25,7 @@ class Clause:
     verb: Verb
 
     def _index(self, offset: int) -> int:
-        return max(0, index_at(self.words, offset))  # type: ignore[arg-type]
+        return max(0, index_at(self.words, offset))
 
     def _head(self) -> int:
         """Find where the verb's own phrase starts."""

@@ -51,7 +51,7 @@ class Inserted(Struct):
     kind: str
 
 
-class Answer(Struct, omit_defaults=True):
+class Analysis(Struct, omit_defaults=True):
     """The parts that were asked for. `restored` comes with its `insertions`, and for a conversation its `messages`."""
 
     document: dict[str, Any] | None = None
@@ -68,8 +68,8 @@ class Failure(Struct):
     error: str
 
 
-def answer(asked: Asked, document: Document) -> Answer:
-    parts = Answer(document.to_dict() if "document" in asked.include else None)
+def answer(asked: Asked, document: Document) -> Analysis:
+    parts = Analysis(document.to_dict() if "document" in asked.include else None)
     if "restored" in asked.include:
         found = _with_caution(document, asked.caution).insertions(
             asked.threshold, asked.author, asked.reader, asked.people
@@ -91,9 +91,9 @@ def _with_caution(document: Document, caution: float) -> Document:
 def schemas() -> dict[str, Any]:
     """Describe the request, the answer and a Document for OpenAPI."""
     (*_, document), found = msgspec.json.schema_components(
-        (Asked, Answer, Failure, Document), ref_template="#/components/schemas/{name}"
+        (Asked, Analysis, Failure, Document), ref_template="#/components/schemas/{name}"
     )
-    found["Answer"]["properties"]["document"] = document
+    found["Analysis"]["properties"]["document"] = document
     found["Document"]["properties"]["version"] = {"type": "integer"}
     del found["Document"]["properties"]["extra"]
     return found

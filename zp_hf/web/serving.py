@@ -42,7 +42,7 @@ def make_app(annotator: Annotator, max_characters: int) -> FastAPI:
     @app.post(
         "/analyze",
         operation_id="analyze",
-        responses={200: {"description": "The analysis."} | _content("Answer"), **failures},
+        responses={200: {"description": "The analysis."} | _content("Analysis"), **failures},
         response_class=Response,
         openapi_extra={"requestBody": {"required": True} | _content("Asked", example=_EXAMPLE)},
     )

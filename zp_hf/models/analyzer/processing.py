@@ -88,10 +88,11 @@ class AnalyzerProcessor(SentenceProcessor):
     def prepare_to_learn(self, documents: Sequence[Document]) -> None:
         taught = {name for name, head in self._heads.items() if any(map(head.is_taught_by, documents))}
         taught |= {"turns"} if any(document.turns for document in documents) else set()
-        self.settings.trained_layers = sorted(taught.union(self.settings.trained_layers or ()))
         argued = {a.case for document in documents for p in document.predicates for a in p.arguments or ()}
-        if "arguments" in taught and (unseen := set(self.labels.cases) - argued - set(BASIC.cases)):
+        known, unseen = self.settings.trained_layers or (), set(self.labels.cases) - argued - set(BASIC.cases)
+        if unseen and "arguments" in taught and "arguments" not in known:
             raise ZpError(f"no training document has the case {min(unseen)}. Leave it out of the cases, or add data.")
+        self.settings.trained_layers = sorted(taught.union(known))
 
     def count(self, documents: Iterable[Document]) -> int:
         names = [name for name in self._heads if name in Predicate.__struct_fields__]

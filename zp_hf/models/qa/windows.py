@@ -121,7 +121,7 @@ class QueryEncoder:
     def _example(self, window: QueryWindow, labels: dict[str, int], targets: bool) -> dict[str, ArrayLike]:
         context, characters = window.context, slice(window.characters.start, window.characters.end)
         ids = self.input_ids(window)
-        char_tokens = np.append(0, context.char_tokens[characters] - window.first + len(window.head))
+        char_tokens = np.insert(context.char_tokens[characters] - window.first + len(window.head), 0, 0)
         marked = np.zeros(len(ids), np.int64)
         may_start, may_end = np.ones((2, len(char_tokens)), bool)
         if window.anchored:  # and then the clause must hold the predicate
@@ -133,8 +133,8 @@ class QueryEncoder:
             "attention_mask": np.ones(len(ids), np.int64),
             "predicate_mask": marked,
             "char_tokens": char_tokens,
-            "char_ids": np.append(0, context.char_ids[characters]),
-            "char_places": np.append(0, context.char_places[characters]),
+            "char_ids": np.insert(context.char_ids[characters], 0, 0),
+            "char_places": np.insert(context.char_places[characters], 0, 0),
             "start_mask": may_start,
             "end_mask": may_end,
         }
