@@ -72,8 +72,8 @@ def test_only_an_analyser_teaches(trained, texts, tmp_path):
 def test_one_command_builds_a_ready_model_and_goes_on_where_it_stopped(encoder, texts, tmp_path, monkeypatch):
     common = ["--model_name_or_path", encoder(), "--max_steps", "2", "--dataset_config", "paper", *FAST_FLAGS[2:]]
     common += ["--source", "@sample", "@sample-questions"]
-    student = shlex.join([*common, "--texts", texts, "--input", "lines"])
-    flags = ["--output_dir", str(tmp_path), f"--teacher={shlex.join(common)}", f"--student={student}"]
+    flags = ["--output_dir", str(tmp_path), "--texts", texts, f"--teacher={shlex.join(common)}"]
+    flags += [f"--student={shlex.join([*common, '--input', 'lines'])}"]
     monkeypatch.setattr(building, "on_cpu", lambda: False)  # a second export would add nothing but time
     with monkeypatch.context() as broken, pytest.raises(SystemExit):
         broken.setattr(building, "export", lambda *_: sys.exit())

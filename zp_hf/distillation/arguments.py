@@ -4,18 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from zp_hf.errors import ZpError
-from zp_hf.training.arguments import AnalyzerArguments, AnalyzerDataArguments, option
-
-
-@dataclass
-class StudentArguments(AnalyzerArguments):
-    """The shape of a student that starts from a pretrained encoder."""
-
-    feed_forward_size: int = option(0, "Narrow the encoder's feed-forward blocks to this many units. 0 keeps all.")
-    query_size: int | None = option(None, "The width of a predicate's state. 512 unless given.")
-    pointer_size: int | None = option(None, "The width in which a clause's edges are found. 128 unless given.")
-    argument_size: int | None = option(None, "The width in which arguments are found. 256 unless given.")
-    mention_size: int | None = option(None, "The width in which nouns are linked. 128 unless given.")
+from zp_hf.training.arguments import AnalyzerDataArguments, option
 
 
 @dataclass

@@ -1,16 +1,21 @@
 """Build the ready model: train a teacher, have it label public text, train a student, and export and pack that."""
 
 import shlex
+import shutil
 import sys
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from accelerate import PartialState
 
+from zp_hf.distillation.passages import read_texts
 from zp_hf.distillation.run import RECIPE
 from zp_hf.files.writing import new_folder
 from zp_hf.inference.export import export
+from zp_hf.models.loading import load_trained
+from zp_hf.models.vocabulary import cut_vocabulary
 from zp_hf.program import as_program
 from zp_hf.ready import READY
 from zp_hf.ready.weights import pack
@@ -27,7 +32,6 @@ _CARD_END = """
 - The scores above are of the weights before they were rounded to int8.
 - It finds omitted objects far less often than subjects, and distant antecedents less often than near ones.
 - It has learnt from no mail, manual or customer support, and from no conversation of more than two people.
-- The sources with the config `model-labelled` were labelled by its teacher, whose mistakes it has learnt too.
 
 ## Rebuilding
 
@@ -39,17 +43,24 @@ accelerate launch recipes/build_ready.py {}
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run `recipes/build_ready.py`. Run again after a break, it goes on where it stopped."""
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--output_dir", type=Path, default=Path("runs/ready"), help="default: %(default)s")
-    parser.add_argument("--teacher", default="--preset accurate", help="flags of `zp-hf train analyzer`, in one word")
-    parser.add_argument("--student", default="", help="flags of `zp-hf distill --preset ready`, in one word")
+    parser, argv = ArgumentParser(description=__doc__), sys.argv[1:] if argv is None else argv
+    add = parser.add_argument
+    add("--output_dir", type=Path, default=Path("runs/ready"), help="default: %(default)s")
+    add("--teacher", default="--preset accurate", help="flags of `zp-hf train analyzer`, in one word")
+    add("--student", default="", help="flags of `zp-hf distill --preset ready`, in one word")
+    add("--texts", nargs="+", default=_TEXTS, help="what the teacher labels, and the vocabulary is cut to")
+    add("--trained", type=Path, metavar="FOLDER", help="train nothing, and pack this small analyser")
     options = parser.parse_args(argv)
     with as_program():
-        _build(options.output_dir, options.teacher, options.student)
+        folder, texts = options.output_dir, options.texts
+        student = options.trained or _distilled(folder, options.teacher, options.student, texts)
+        if PartialState().is_main_process and (options.trained or not (folder / "model").exists()):
+            _ship(student, folder / "model", texts, shlex.join(argv))
+        PartialState().print(f"To ship it, put {folder / 'model'} in place of zp_hf/ready/model.", file=sys.stderr)
 
 
-def _build(folder: Path, teacher_flags: str, student_flags: str) -> None:
-    teacher, student, result = folder / "teacher", folder / READY, folder / "model"
+def _distilled(folder: Path, teacher_flags: str, student_flags: str, texts: Iterable[str]) -> Path:
+    teacher, student = folder / "teacher", folder / READY  # a card is named after its folder
     flags = [*shlex.split(teacher_flags), "--output_dir", str(teacher)]
     train(RECIPES["analyzer"], *parse_settings(RECIPES["analyzer"], flags), keep_finished=True)
     if on_cpu():  # where an export labels several times as fast
@@ -57,14 +68,21 @@ def _build(folder: Path, teacher_flags: str, student_flags: str) -> None:
         with PartialState().main_process_first():
             if not teacher.exists():
                 export(str(trained), teacher)
-    flags = ["--teacher", str(teacher), "--preset", "ready", *shlex.split(student_flags), "--output_dir", str(student)]
-    texts = [] if "--texts" in flags else ["--texts", *_TEXTS]
-    train(RECIPE, *parse_settings(RECIPE, [*flags, *texts]), keep_finished=True)
-    if PartialState().is_main_process and not result.exists():
-        with new_folder(result) as draft:
-            export(str(student), draft)
-            pack(student, draft)
-            given = shlex.join([f"--teacher={teacher_flags}", f"--student={student_flags}"])
-            with (draft / "README.md").open("a", encoding="utf-8") as card:
-                card.write(_CARD_END.format(given))
-    PartialState().print(f"To ship the model, put {result} in place of zp_hf/ready/model.", file=sys.stderr)
+    flags = [str(teacher), *texts, "--preset", "ready", *shlex.split(student_flags), "--output_dir", str(student)]
+    train(RECIPE, *parse_settings(RECIPE, flags), keep_finished=True)
+    return student
+
+
+def _ship(student: Path, folder: Path, texts: Iterable[str], flags: str) -> None:
+    """A student's vocabulary is small already, and stays as it is."""
+    model, tokenizer = load_trained(str(student))
+    if not any(own.get("config") == "model-labelled" for own in model.config.taught_by):
+        passages = (own for place in texts for own in read_texts(place).passages)
+        tokenizer = cut_vocabulary(model.backbone, tokenizer, (" ".join(map(p.text_of, p.sentences)) for p in passages))
+    with new_folder(folder) as draft, TemporaryDirectory() as saved:
+        model.save_pretrained(saved)
+        tokenizer.save_pretrained(saved)
+        export(saved, draft)
+        pack(Path(saved), draft)
+        with Path(shutil.copy(student / "README.md", draft)).open("a", encoding="utf-8") as card:
+            card.write(_CARD_END.format(flags))

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from zp_hf.corpora.corpus import Corpus
 from zp_hf.corpora.splits import SPLITS
-from zp_hf.distillation.arguments import LessonArguments, StudentArguments
+from zp_hf.distillation.arguments import LessonArguments
 from zp_hf.distillation.held_out import HeldOutText
 from zp_hf.distillation.labelling import Teacher, read_lessons, shards_of
 from zp_hf.distillation.passages import read_texts
@@ -26,6 +26,7 @@ from zp_hf.models.analyzer.modeling import ZeroPronounAnalyzer
 from zp_hf.models.analyzer.processing import heads_for
 from zp_hf.program import as_program
 from zp_hf.schema import FULL
+from zp_hf.training.arguments import AnalyzerArguments
 from zp_hf.training.parsing import parse_settings
 from zp_hf.training.recipes import Recipe, RunData, gold_documents
 from zp_hf.training.run import train
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         train(RECIPE, student, data, args)
 
 
-def _lessons(student: StudentArguments, args: LessonArguments) -> RunData:
+def _lessons(student: AnalyzerArguments, args: LessonArguments) -> RunData:
     """Each process of a launch labels its share of the shards, and then reads them all."""
     state = PartialState()
     teacher, gold = Teacher(args.teacher, state.device), gold_documents(student, args)
@@ -98,5 +99,5 @@ def _summary(lessons: Sequence[Lesson], labelled: int) -> str:
 
 
 RECIPE = Recipe(
-    "distill", ZeroPronounAnalyzer, StudentArguments, LessonArguments, _lessons, "domain", ("teacher", "texts")
+    "distill", ZeroPronounAnalyzer, AnalyzerArguments, LessonArguments, _lessons, "domain", ("teacher", "texts")
 )

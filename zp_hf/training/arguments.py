@@ -81,6 +81,11 @@ class AnalyzerArguments(IdentifierArguments):
     context_length: int | None = option(None, "Sentences share a window up to this many tokens. 0 reads each alone.")
     overlap: int | None = option(None, "A window repeats about this many tokens of the one before.")
     reach: int | None = option(None, "A window repeats likely antecedents from this many sentences back.")
+    feed_forward_size: int = option(0, "Narrow the encoder's feed-forward blocks to this many units. 0 keeps all.")
+    query_size: int | None = option(None, "The width of a predicate's state. 512 unless given.")
+    pointer_size: int | None = option(None, "The width in which a clause's edges are found. 128 unless given.")
+    argument_size: int | None = option(None, "The width in which arguments are found. 256 unless given.")
+    mention_size: int | None = option(None, "The width in which nouns are linked. 128 unless given.")
     heads: list[str] = field(
         default_factory=lambda: ["arguments", "nouns", "entities"],
         metadata={"help": "The heads to add to those of identification, where the data teaches them."},
