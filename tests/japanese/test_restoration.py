@@ -166,3 +166,18 @@ def test_each_turn_gains_what_its_nouns_belong_to_and_its_demonstratives_stand_f
 def test_a_document_without_the_layer_is_not_passed_off_as_restored():
     with pytest.raises(ZpError, match="no arguments"):
         replace(EAT, predicates=[replace(EAT.predicates[0], arguments=None)]).restore()
+
+
+@pytest.mark.parametrize(
+    ("text", "is_step"),
+    [
+        ("手順\n1. 箱を開けます。", True),
+        ("② 座ります。箱を開けます", True),
+        ("1）箱を開けました。", False),
+        ("2.5時間後に箱を開けます。", False),
+        ("1. 準備\n箱を開けます。", False),
+    ],
+)
+def test_the_numbered_steps_of_a_manual_name_no_person(text, is_step):
+    made = document(text, ("開け", "箱を開け", "speaker-SBJ", {"ガ": "author"}))
+    assert [own.text for own in made.insertions()] == ["私は"] * (not is_step)

@@ -30,6 +30,7 @@ _OTHER_KINDS: dict[str, str] = {Case.ACCUSATIVE: "object", Case.DATIVE: "dative"
 _REFERRING = {PronounType.PRO, PronounType.SPEAKER, PronounType.HEARER}
 _DEMONSTRATIVES = ("それ", "これ", "あれ", "そこ", "あそこ", "そちら", "そっち")
 _NOT_COMMON = {"固有名詞", "数詞", "代名詞", "副詞可能"}
+_NUMBERED = re.compile(r"[ \t　]*(?:[(（]?\d{1,2}[.．)）](?!\d)|[①-⑳])")
 _LONGEST_SENTENCE = 1000  # characters. A longer one is no prose, and placing takes the square of its length.
 
 
@@ -65,7 +66,8 @@ def find_insertions(
     insertions: list[Insertion] = []
     for number, (sentence, predicates) in enumerate(document.by_sentence()):
         if not sentence.heading and sentence.end - sentence.start <= _LONGEST_SENTENCE:
-            writer = _Writer(sentence, wording, names, least if people and sentence.cell is None else impersonal)
+            is_personal = people and sentence.cell is None and not _is_step(document.text, sentence)
+            writer = _Writer(sentence, wording, names, least if is_personal else impersonal)
             for mention in pronouns[number]:
                 writer.add_gloss(mention)
             writer.add_arguments(predicates)
@@ -167,6 +169,13 @@ class _Writer:
             named = self._names.preferred(Argument(SAME, True, mention.start, mention.end, score=mention.score))
             if named.end and named.end <= self._sentence.start and words[index].end == mention.end:
                 self._add("gloss", mention, named, self._wording.after(words[index]), "（{}）")
+
+
+def _is_step(text: str, sentence: Span) -> bool:
+    """A numbered item that says what is done, as 電源を入れます does, instructs whoever reads it."""
+    start = max(0, sentence.start - _LONGEST_SENTENCE)
+    line = max(start, text.rfind("\n", start, sentence.start) + 1)
+    return bool(_NUMBERED.match(text, line)) and text[sentence.start : sentence.end].rstrip("。．").endswith("ます")
 
 
 def _has_gap(predicate: Predicate, argument: Argument) -> bool:
