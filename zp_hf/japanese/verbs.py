@@ -96,11 +96,18 @@ def verbs_of(predicates: Sequence[Predicate], wording: Wording) -> list[Verb]:
             words, first = wording.around(predicate.start)
             if first and words[first - 1].text in ("て", "で") and is_auxiliary(words[first - 1], own[0]):
                 continue  # its verb was not found
-            start = end = first + len(own)
+            is_parted = _parts_from_can(own[-1], words[first + len(own) : first + len(own) + 2])
+            start = first + len(own) + is_parted
+            end = start + is_parted
             while end < len(words) and _goes_on(words[end - 1], words[end]):
                 end += 1
             verbs.append(Verb(predicate, own, words[start:end], words[end] if end < len(words) else None))
     return verbs
+
+
+def _parts_from_can(head: Word, after: Sequence[Word]) -> bool:
+    """Whether a particle stands between a noun and its できる, as in 郵送もできる, which is one verb all the same."""
+    return "サ変可能" in head.tags and len(after) > 1 and after[0].text in ("も", "は") and after[1].normal == "出来る"
 
 
 def _goes_on(before: Word, word: Word) -> bool:
