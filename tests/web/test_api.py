@@ -23,6 +23,7 @@ class Watched:
 
     def __init__(self, annotator):
         self.annotator, self.groups, self.gate = annotator, [], threading.Event()
+        self.runtime = annotator.runtime
         self.gate.set()
 
     def __call__(self, documents, given):
@@ -82,7 +83,7 @@ def test_requests_share_a_batch_and_a_bad_one_fails_alone(send, model):
     model.groups.clear()
     answers = send(*({"json": {"text": f"{number}回走った。"}} for number in range(12)))
     assert [own.json()["document"]["text"] for own in answers] == [f"{number}回走った。" for number in range(12)]
-    assert len(model.groups) <= 2
+    assert len(model.groups) <= 3
     good, bad = {"json": {"text": TEXT}}, {"json": {"text": "1\n00:00:01 -> x\nあ", "markup": "subtitles"}}
     assert [own.status_code for own in send(good, good, bad, good)] == [200, 200, 422, 200]
 

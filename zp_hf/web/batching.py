@@ -26,13 +26,14 @@ class _Job(NamedTuple):
 class Batcher:
     """A group is all that came while the one before ran, so a lone request waits for nothing.
 
-    As much may wait as a few of the `longest` texts.
+    Two groups of an export run at once, so that one's Python overlaps the other's graphs. As much may wait as
+    a few of the `longest` texts.
     """
 
     def __init__(self, annotator: Annotator, longest: int) -> None:
         self._annotator, self._room = annotator, _WAITING_TEXTS * max(longest, _GROUP)
-        self._waiting, self._thread = deque[_Job](), ThreadPoolExecutor(1)
-        self._worker: asyncio.Task[None] | None = None
+        self._waiting, self._thread = deque[_Job](), ThreadPoolExecutor(2)
+        self._workers: list[asyncio.Task[None]] = []
 
     async def __call__(self, document: Document, markup: str, finish: Callable[[Document], Any]) -> Any:
         """Give what `finish` makes of the analysis. It runs beside the event loop too."""
@@ -41,8 +42,9 @@ class Batcher:
         job = _Job(Request(document, markup=markup), len(document.text), finish, asyncio.Future())
         self._waiting.append(job)
         self._room -= job.size
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+        self._workers = [own for own in self._workers if not own.done()]
+        if len(self._workers) < min(2, self._annotator.runtime.workers):
+            self._workers.append(asyncio.create_task(self._work()))
         if isinstance(result := await job.result, Exception):
             raise result
         return result
