@@ -4,7 +4,7 @@ BIN := .venv/bin
 PARALLEL := -n auto --maxprocesses 4
 TRIAL := runs/trial-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install trial test quick
+.PHONY: install demo trial test quick
 
 install: .venv/installed
 
@@ -12,6 +12,9 @@ install: .venv/installed
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
+
+demo: install
+	printf '客：昨日、冷蔵庫を注文しました。\n係員：ご注文を確認いたしました。\n客：いつ届きますか？\n' | $(BIN)/zp-hf analyze --format restored
 
 trial: install
 	$(BIN)/zp-hf train analyzer --preset trial --output_dir $(TRIAL)

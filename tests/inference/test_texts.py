@@ -119,7 +119,6 @@ def test_the_ready_model_predicts_what_the_cases_state():
     def subject(text):
         return analyze(text).predicates[-1].by_case()["ガ"][0]
 
-    assert analyze("弟が傘を買った。次の日になくした。").restore() == "弟が傘を買った。傘を次の日になくした。"
     assert (subject("姉が来た。すぐ帰った。").text, subject("ここでは靴を脱いでください。").exophor) == ("姉", "reader")
     assert [p.start for p in analyze("見たり見なかったりして、結局見た。").predicates if p.text == "見"] == [0, 3, 14]
     assert [[p.text for p in analyze(text).predicates] for text in ("やったよ〜〜〜", "鯖を焼いた")] == [

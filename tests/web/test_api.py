@@ -14,7 +14,7 @@ from zp_hf.web.guard import Guard
 from zp_hf.web.serving import largest_body, make_app
 
 TEXT = "姉がパンを買った。すぐ食べた。"
-CHAT = [{"role": "user", "content": "冷蔵庫を注文しました。"}, {"role": "user", "content": "いつ届きますか？"}]
+CHAT = [{"role": "user", "content": "昨日、冷蔵庫を注文しました。"}, {"role": "user", "content": "いつ届きますか？"}]
 JSON = {"content-type": "application/json"}
 
 
