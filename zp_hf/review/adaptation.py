@@ -37,8 +37,8 @@ class ReviewedArguments(AnalyzerDataArguments):
     """Which decisions to learn, and how much of `source` to mix with them."""
 
     reviewed: list[str] = field(default_factory=list, metadata={"help": "The files that `zp-hf review` wrote."})
-    repeats: int = option(6, "Train on each decision this many times.")
-    source_share: float = option(0.2, "Mix in this share of the passages of --source.")
+    repeats: int = option(3, "Train on each argument this many times. A rejection is trained on once.")
+    source_share: float = option(0.1, "Mix in this share of the passages of --source.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,11 +74,12 @@ def _mixed(model: AnalyzerArguments, args: ReviewedArguments) -> RunData:
         raise ZpError(f"{model.model_name_or_path} does not know {min(unknown)}. Adapt the model that you reviewed.")
     gold = gold_documents(model, args)
     records = [*gold.source.records, _RECORD | {"terms": "The terms of the reviewed texts apply."}]
+    public = subset(list(gold.train), ceil(args.source_share * len(gold.train)))
     return replace(
         gold,
         source=replace(gold.source, records=records),
         key=f"{gold.key} {digest(read_file(Path(name)) for name in args.reviewed)}",
-        train=subset(list(gold.train), ceil(args.source_share * len(gold.train))) + taught * args.repeats,
+        train=public + taught + list(map(_only_filled, taught)) * (args.repeats - 1),
         tests={},
         notes=[*gold.notes, f"The model learns {sum(map(count_decisions, taught)):,} of the decisions."],
     )
@@ -95,6 +96,11 @@ def _decisions(names: Sequence[str], split: str) -> list[Document]:
             reading = ModelText(document.text, document.markup or ())
             dealt.append(own.moved(reading.text, reading.forward))
     return dealt
+
+
+def _only_filled(document: Document) -> Document:
+    """A model's least sure arguments are often none at all. Repeating that would teach it to answer too seldom."""
+    return document.with_layer("known_cases", ([a.case for a in p.arguments or ()] for p in document.predicates))
 
 
 def _comparison(old: str, new: str, parts: dict[str, Sequence[Document]]) -> str:
