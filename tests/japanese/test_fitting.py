@@ -16,3 +16,9 @@ def test_predicates_and_phrases_are_fitted_to_whole_words():
     (predicate,) = fitted(document, given=False).predicates
     assert [own.text for own in (predicate, *predicate.arguments)] == ["集め", "山本", "Green Tea"]
     assert [own.text for own in fitted(document, given=True).predicates] == ["経", "ム集め"]
+
+
+def test_a_polite_prefix_alone_is_no_predicate():
+    text = "ご購入をお待ちします。"
+    document = Document(None, text, split_sentences(text), [Predicate(0, 1, "ご"), Predicate(4, 7, "お待ち")])
+    assert [own.text for own in fitted(document, given=False).predicates] == ["お待ち"]

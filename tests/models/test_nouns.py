@@ -68,6 +68,17 @@ def test_the_mentions_of_one_entity_together_beat_a_likelier_single_choice():
     assert (answer(GOLD), answer(replace(GOLD, entities=None))) == ([("それ", 0.4)], [("値段", 0.3)])
 
 
+def test_of_two_cases_that_take_one_phrase_the_surer_keeps_it():
+    def choice(case, target, score):
+        best = Argument(case, True, exophor=target) if target == "author" else Argument(case, True, 0, target)
+        return Choices(best, [(target, score)], 0.1, True, GOLD.sentences[2])
+
+    values = [choice("ガ", 1, 0.6), choice("ヲ", 1, 0.8), choice("ニ", "author", 0.5), choice("ガ２", "author", 0.7)]
+    asked = replace(GOLD, predicates=GOLD.predicates[-1:], entities=None)
+    (found,) = ArgumentProcessor(AnalyzerSettings()).annotate(asked, [values], Threshold(0)).predicates
+    assert [own.case for own in found.arguments] == ["ヲ", "ニ", "ガ２"]
+
+
 def test_one_speakers_i_and_the_others_you_are_one_entity():
     document = read_conversation([{"role": "a", "content": "私と君"}, {"role": "b", "content": "君と僕"}])
     links = [

@@ -38,7 +38,8 @@ def fitted[D: Annotation](document: D, given: bool) -> D:
         if first < start and last < end:
             return last, end
         is_part_of_noun = (first < start or end < last) and document.text[last - 1] > "ヾ" and is_noun_at(start)
-        return (start, start) if is_part_of_noun else (first, end)
+        is_prefix = end == last and document.text[first:end] in ("お", "ご", "御")
+        return (start, start) if is_part_of_noun or is_prefix else (first, end)
 
     moved = document.moved(document.text, move)
     return moved if given else replace(moved, predicates=list({p.start: p for p in moved.predicates}.values()))

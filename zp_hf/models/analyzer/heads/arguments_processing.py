@@ -124,7 +124,8 @@ class CaseProcessor(HeadProcessor):
             best = group[0][0] if isinstance(group[0][0], str) else mentions[group[0][0]]
             return _argument(document.text, own.best.case, best, min(total, 1.0), own.is_omitted, own.sentence)
 
-        return [[a for own in cases if (a := decided(head, own))] for head, cases in zip(heads, values, strict=True)]
+        pairs = zip(heads, values, strict=True)
+        return [_each_phrase_once([a for own in cases if (a := decided(head, own))]) for head, cases in pairs]
 
     def _with_exophors(self, document: Document) -> Document:
         exophors = self.settings.labels.exophors
@@ -176,6 +177,14 @@ class NounProcessor(CaseProcessor):
         else:
             nouns = [Noun(span.start, span.end, document.text_of(span), own, known) for span, own in pairs if own]
         return self._with_exophors(replace(document, nouns=nouns))
+
+
+def _each_phrase_once(arguments: list[Argument]) -> list[Argument]:
+    """Cases are chosen apart, so two may take one phrase. The surer keeps it. ノ is no rival of an event's cases."""
+    if len(arguments) < 2:
+        return arguments
+    surest = {own.end: own for own in sorted(arguments, key=lambda own: own.score or 0) if own.case != BRIDGING}
+    return [own for own in arguments if own.end is None or own.case == BRIDGING or surest[own.end] is own]
 
 
 def _argument(text: str, case: str, target: str | Span, score: float, omitted: bool, sentence: Span) -> Argument:
