@@ -32,6 +32,7 @@ def test_rows_that_share_an_id_are_told_apart(tmp_path):
 @pytest.mark.parametrize(
     ("name", "flags", "key", "figure"),
     [
+        ("analyzer-ready", [], "identification_f1", 64.2),
         ("analyzer-fast", [], "identification_f1", 69.5),
         ("analyzer-fast-jcre3", ["--source", "@jcre3"], "coreference_f1", 68.7),
         ("analyzer-accurate-kwdlc", ["--source", "@kwdlc"], "omitted_f1", 73.2),
