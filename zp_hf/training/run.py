@@ -83,7 +83,7 @@ def train(
         if prefix != "eval":
             say(f"\nScores on {title_of(prefix)}:\n\n{format_scores(scores)}")
     say(f"\nThe model is in {folder}.")
-    if SAMPLE in data_args.sources:
+    if SAMPLE in data_args.sources and recipe.name in RECIPES:
         say(_TRIAL_NOTICE.format(recipe.name))
     if args.push_to_hub:
         upload = f"hf upload {trainer.hub_model_id} {shlex.quote(str(folder))} --exclude 'checkpoint-*' --exclude '_*'"
