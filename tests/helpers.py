@@ -137,7 +137,9 @@ class FakeHub:
 @contextmanager
 def running(*words):
     """Start `zp-hf serve` or `review` on a free port. Give its address and process, whose output is in `stdout`."""
-    command = [sys.executable, "-c", "from zp_hf.cli import main; main()", *map(str, words), "--port", "0"]
+    # A test run in the background ignores Ctrl-C, and the server would inherit that.
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); import zp_hf.cli; zp_hf.cli.main()"
+    command = [sys.executable, "-c", code, *map(str, words), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:
             said = ""

@@ -113,6 +113,11 @@ def test_transformers_knows_the_task_and_saves_no_remote_code(analyze, trained_a
     assert again("すぐ食べた。") == analyze("すぐ食べた。")
 
 
+@pytest.mark.xfail(reason="the ready model is unsure of objects in prose")
+def test_the_ready_model_restores_a_plain_object(ready):
+    assert ready("弟が傘を買った。次の日になくした。").restore() == "弟が傘を買った。傘を次の日になくした。"
+
+
 def test_the_ready_model_predicts_what_the_cases_state():
     analyze = zp_hf.pipeline()
 

@@ -155,4 +155,4 @@ def test_the_command_listens_on_localhost_and_logs_no_text():
         with pytest.raises(SystemExit, match="Give another --port"):
             main(["serve", "--port", str(client.base_url.port)])
         process.send_signal(signal.SIGINT)
-        assert process.stdout.read() == ""
+        assert (process.stdout.read(), process.wait()) == ("", 130)
