@@ -96,9 +96,9 @@ def verbs_of(predicates: Sequence[Predicate], wording: Wording) -> list[Verb]:
             words, first = wording.around(predicate.start)
             if first and words[first - 1].text in ("て", "で") and is_auxiliary(words[first - 1], own[0]):
                 continue  # its verb was not found
-            is_parted = _parts_from_can(own[-1], words[first + len(own) : first + len(own) + 2])
-            start = first + len(own) + is_parted
-            end = start + is_parted
+            start = end = first + len(own)
+            if _parts_from_can(own[-1], words[start : start + 2]):
+                start, end = start + 1, start + 2  # the tail opens with できる, not with the particle
             while end < len(words) and _goes_on(words[end - 1], words[end]):
                 end += 1
             verbs.append(Verb(predicate, own, words[start:end], words[end] if end < len(words) else None))

@@ -32,7 +32,8 @@ class Batcher:
 
     def __init__(self, annotator: Annotator, longest: int) -> None:
         self._annotator, self._room = annotator, _WAITING_TEXTS * max(longest, _GROUP)
-        self._waiting, self._thread = deque[_Job](), ThreadPoolExecutor(2)
+        self._at_once = min(2, annotator.runtime.workers)
+        self._waiting, self._threads = deque[_Job](), ThreadPoolExecutor(self._at_once)
         self._workers: list[asyncio.Task[None]] = []
 
     async def __call__(self, document: Document, markup: str, finish: Callable[[Document], Any]) -> Any:
@@ -43,7 +44,7 @@ class Batcher:
         self._waiting.append(job)
         self._room -= job.size
         self._workers = [own for own in self._workers if not own.done()]
-        if len(self._workers) < min(2, self._annotator.runtime.workers):
+        if len(self._workers) < self._at_once:
             self._workers.append(asyncio.create_task(self._work()))
         if isinstance(result := await job.result, Exception):
             raise result
@@ -55,7 +56,7 @@ class Batcher:
             while self._waiting and size + self._waiting[0].size <= _GROUP:
                 group.append(self._waiting.popleft())
                 size += group[-1].size
-            results = await asyncio.get_running_loop().run_in_executor(self._thread, self._run, group)
+            results = await asyncio.get_running_loop().run_in_executor(self._threads, self._run, group)
             self._room += size
             for job, result in zip(group, results, strict=True):
                 if not job.result.cancelled():
