@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from zp_hf.training.trainer import ZeroPronounTrainer as ZeroPronounTrainer
     from zp_hf.training.training_arguments import ZeroPronounTrainingArguments as ZeroPronounTrainingArguments
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 
 _LAZY = {
     "pipeline": "inference.pipeline",

@@ -114,12 +114,16 @@ def check_resumable(config: Mapping[str, Any], checkpoint: str) -> None:
 
 
 def upgrade_export(manifest: Mapping[str, Any], subject: str) -> dict[str, Any]:
-    """Give an export's manifest. `run_alone` says that a window's numbers would depend on the others in its batch."""
+    """Give an export's manifest.
+
+    `run_alone` says that a window's numbers would depend on the others in its batch, and `may_overflow` that its
+    weights use all of int8's range.
+    """
     config, is_first = manifest["config"], EXPORT.checked(manifest["version"], subject) == 1
     if is_first:
         kind = "zp_hf_analyzer" if "answer" in manifest["graphs"] else "zp_hf_qa"
         config = {"model_type": kind, "format_version": 2} | config
-    return {**manifest, "config": upgrade_config(config), "run_alone": is_first}
+    return {"may_overflow": True, **manifest, "config": upgrade_config(config), "run_alone": is_first}
 
 
 def name_outputs(

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 
+import onnx
 import pytest
 from helpers import CHECKOUT, facts
 
@@ -102,10 +103,25 @@ def test_an_int8_answer_and_its_scores_do_not_depend_on_its_batch_mates(exported
     assert next(scores) == pytest.approx(next(scores), abs=2e-3)
 
 
-def test_the_exact_products_of_a_cpu_without_vnni_give_the_same_answers(exported_analyzer, monkeypatch):
+def test_the_exact_products_that_an_older_export_needs_give_the_same_answers(exported_analyzer, monkeypatch, tmp_path):
+    folder = shutil.copytree(exported_analyzer, tmp_path / "copy")
+    manifest = json.loads((folder / "export.json").read_bytes())
+    assert manifest.pop("may_overflow") is False
+    (folder / "export.json").write_text(json.dumps(manifest))
+    asked = []
+    monkeypatch.setattr("zp_hf.inference.onnx_runtime._saturates", lambda: not asked.append(1))
     expected = list(map(facts, zp_hf.pipeline(exported_analyzer)(TEXTS)))
-    monkeypatch.setattr("zp_hf.inference.onnx_runtime._saturates", lambda: True)
-    assert list(map(facts, zp_hf.pipeline(exported_analyzer)(TEXTS))) == expected
+    assert not asked
+    assert list(map(facts, zp_hf.pipeline(folder)(TEXTS))) == expected and asked
+
+
+def test_no_pair_of_int8_products_passes_16_bits(exported_analyzer):
+    graph = onnx.load(exported_analyzer / "read.onnx").graph
+    weights = {node.input[1] for node in graph.node if node.op_type == "MatMulIntegerToFloat"}
+    largest = max(
+        abs(onnx.numpy_helper.to_array(own).astype(int)).max() for own in graph.initializer if own.name in weights
+    )
+    assert 2**14 < 2 * 255 * largest < 2**15
 
 
 def test_an_export_runs_in_python_without_torch_or_transformers(exported_analyzer):

@@ -49,6 +49,7 @@ def export(name: str, folder: Path, int8: bool = True) -> None:
         facts = {fact: getattr(tokenizer, fact) for fact in BareTokenizer.FACTS} if tokenizer.is_fast else None
         config = model.config.to_dict() | {"_name_or_path": ""}
         manifest = EXPORT.header | {"graphs": list(recorder.examples), "config": config, "tokenizer": facts}
+        manifest["may_overflow"] = False
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
         if (card := Path(for_torch(name), "README.md")).is_file():  # it states the data's terms
             shutil.copy(card, draft)

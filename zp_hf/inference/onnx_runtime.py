@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +25,12 @@ class OnnxRuntime:
     """A batch on each core keeps them busier than one batch on all."""
 
     def __init__(self, folder: Path, manifest: Mapping[str, Any]) -> None:
+        onnxruntime.disable_telemetry_events()  # for a program that loaded it before this package could set its switch
         self._folder, self._manifest = folder.absolute(), manifest
         self.batch_tokens, self.workers = 0 if manifest["run_alone"] else _BATCH_TOKENS, usable_cores()
         with ThreadPoolExecutor() as pool:
-            sessions = pool.map(_session, (folder / f"{graph}.onnx" for graph in manifest["graphs"]))
+            load = partial(_session, exact=manifest["may_overflow"] and _saturates())
+            sessions = pool.map(load, (folder / f"{graph}.onnx" for graph in manifest["graphs"]))
             self._sessions = dict(zip(manifest["graphs"], sessions, strict=True))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,11 +43,10 @@ class OnnxRuntime:
         return name_outputs(self._manifest, graph, [output.name for output in session.get_outputs()], arrays)
 
 
-def _session(path: Path) -> Any:
-    onnxruntime.disable_telemetry_events()  # for a program that loaded it before this package could set its switch
+def _session(path: Path, exact: bool) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.add_session_config_entry("session.x64quantprecision", str(int(_saturates())))
+    options.add_session_config_entry("session.x64quantprecision", str(int(exact)))
     # That fused kernel is several times slower on a CPU than the two that it replaces.
     return onnxruntime.InferenceSession(
         path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]

@@ -15,6 +15,7 @@ from torch.onnx.ops import symbolic
 from zp_hf.models.modeling import ZeroPronounModel
 
 _LEAST_ACTIVATION = -0.3  # of GELU and its like, whose outputs need few levels below zero
+_LARGEST_WEIGHT = 64  # x86 without VNNI sums two products with an activation of up to 255 in 16 bits
 _BULK = ("backbone.", "characters.", "neighbourhood.")
 _LARGE = 2**16  # weights. A head's smaller layers would gain less than rounding their inputs costs.
 
@@ -41,7 +42,7 @@ class _Int8Linear(nn.Module):
         peaks = torch.maximum(highs, -lows)
         scales = torch.ones_like(peaks) if is_inner else peaks.clamp(min=float(peaks.median()) + 1e-6).sqrt()
         weights = (linear.weight * scales).T
-        steps = weights.abs().amax(dim=0).clamp(min=1e-12) / 127
+        steps = weights.abs().amax(dim=0).clamp(min=1e-12) / _LARGEST_WEIGHT
         self.shrink, self.bias = None if is_inner else nn.Buffer(1 / scales), linear.bias
         self.weights, self.steps = nn.Buffer((weights / steps).round().to(torch.int8).contiguous()), nn.Buffer(steps)
         self.is_one_sided = is_inner and float(lows.min()) > _LEAST_ACTIVATION
