@@ -174,6 +174,7 @@ def test_a_document_without_the_layer_is_not_passed_off_as_restored():
     [
         ("手順\n1. 箱を開けます。", True),
         ("② 座ります。箱を開けます", True),
+        ("(b) 箱を開けます。", True),
         ("1）箱を開けました。", False),
         ("2.5時間後に箱を開けます。", False),
         ("1. 準備\n箱を開けます。", False),

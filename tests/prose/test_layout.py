@@ -1,6 +1,7 @@
 """What the model is given of a file, and that restoring it leaves the markup whole."""
 
 import re
+from random import Random
 
 import pytest
 import srt
@@ -140,6 +141,12 @@ def test_no_insertion_changes_markdown_or_cuts_a_word_or_a_greeting(text, random
     assert skeleton(restored) == skeleton(text)
     for words in ("買った", "よろしくお願いします", "それ", "姉が", "。よろしく"):
         assert restored.count(words) >= text.count(words)
+
+
+@pytest.mark.parametrize("text", ["はい。*「」それ**", "買った。**「「買った。*\n\n買った。", "それ*それ**]姉が、"])
+def test_no_insertion_makes_emphasis_of_stray_stars(text):
+    text = "傘だ。店だ。\n\n" + text
+    assert all(skeleton(restored_wildly(text, "markdown", Random(seed))[0]) == skeleton(text) for seed in range(50))
 
 
 @given(

@@ -14,6 +14,7 @@ from zp_hf.japanese.set_phrases import SET_PHRASE
 from zp_hf.japanese.verbs import Verb, verbs_of
 from zp_hf.japanese.wording import Wording
 from zp_hf.japanese.words import phrase_start
+from zp_hf.prose.rows import ITEM_NUMBER
 from zp_hf.schema import BRIDGING, Case, Exophor, PronounType, Role
 from zp_hf.spans import Argument, Mention, Noun, Predicate, Sentence, Span
 
@@ -30,7 +31,7 @@ _OTHER_KINDS: dict[str, str] = {Case.ACCUSATIVE: "object", Case.DATIVE: "dative"
 _REFERRING = {PronounType.PRO, PronounType.SPEAKER, PronounType.HEARER}
 _DEMONSTRATIVES = ("それ", "これ", "あれ", "そこ", "あそこ", "そちら", "そっち")
 _NOT_COMMON = {"固有名詞", "数詞", "代名詞", "副詞可能"}
-_NUMBERED = re.compile(r"[ \t　]*(?:[(（]?\d{1,2}[.．)）](?!\d)|[①-⑳])")
+_NUMBERED = re.compile(rf"[ \t　]*(?:{ITEM_NUMBER})")
 _LONGEST_SENTENCE = 1000  # characters. A longer one is no prose, and placing takes the square of its length.
 
 

@@ -68,18 +68,22 @@ class Wording:
         return None if marks or is_list_marker or not (text[0].isalnum() or text[0] in "「『") else text
 
     def before(self, word: Word) -> int | None:
-        """Give the place for words that go before this one, or None if they would undo Markdown's emphasis."""
+        """Give the place for words that go before this one, or None if they could change Markdown's emphasis.
+
+        They go inside emphasis, since stars with a letter on each side may pair up otherwise.
+        """
         offset, text = word.start, self._document.text
         index = index_at(self._markup, offset - 1)
         while index >= 0 and self._markup[index].end == offset and self._markup[index].opens:
             offset, index = self._markup[index].start, index - 1
-        is_marked = index >= 0 and self._markup[index].end == offset and text[offset - 1] in _EMPHASIS
-        return None if text[offset - 1 : offset] == "\\" or (is_marked and not text[offset].isalnum()) else offset
+        left, right = text[offset - 1 : offset] or " ", text[offset]
+        is_unsafe = any(own in _EMPHASIS and not other.isalnum() for own, other in ((left, right), (right, left)))
+        return None if left == "\\" or is_unsafe else offset
 
     def after(self, word: Word) -> int | None:
-        """Give the place for words that go after this one, or None if markup touches it."""
-        index = index_at(self._markup, word.end)
-        return None if index >= 0 and self._markup[index].start == word.end else word.end
+        """Give the place for words that go after this one, or None if markup or a mark of emphasis touches it."""
+        index, right = index_at(self._markup, word.end), self._document.text[word.end : word.end + 1] or " "
+        return None if right in _EMPHASIS or (index >= 0 and self._markup[index].start == word.end) else word.end
 
     def _inside(self, span: Span) -> Sequence[Markup]:
         return self._markup[index_at(self._markup, span.start - 1) + 1 : index_at(self._markup, span.end - 1) + 1]

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from zp_hf.spans import OPAQUE, Markup
 
 LINE = re.compile(r"(?:^|(?<=[\r\n]))(?!(?<=\r)\n)[^\r\n]*")
-_LIST_MARKER = re.compile(
-    r"\s*(?:[-*+#]+(?=\s)|[・･●○◎■□◆◇▼▽▲△★☆※＊→⇒▶►•①-⑳]|[(（]?(?:\d{1,3}|[A-Za-zａ-ｚア-ン])[)）]|\d{1,3}[.．](?!\d)"
-    r"|\[[ xX]\])\s*"
-)
+ITEM_NUMBER = r"[①-⑳]|[(（]?(?:\d{1,3}|[A-Za-zａ-ｚア-ン])[)）]|\d{1,3}[.．](?!\d)"
+"""What opens an item of an ordered list."""
+_LIST_MARKER = re.compile(rf"\s*(?:[-*+#]+(?=\s)|[・･●○◎■□◆◇▼▽▲△★☆※＊→⇒▶►•]|{ITEM_NUMBER}|\[[ xX]\])\s*")
 _INLINE = re.compile(
     r"(?P<opaque>(?<![a-z])(?:https?://|www\.)[!#-'*-;=?-~]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|`[^`]+`)"
     # Aozora Bunko's ruby and notes. Ruby follows its word, and a bar may mark where that starts.
