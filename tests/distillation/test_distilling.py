@@ -49,7 +49,8 @@ def test_a_small_student_learns_unlabelled_text_which_is_labelled_once(
     flags += ["--source", "@sample", "@sample-questions", "--dataset_config", "paper", "--context_length", "32"]
     flags += ["--feed_forward_size", "24", "--query_size", "64", "--eval_strategy", "no", "--save_strategy", "no"]
     main(["distill", *flags, "--num_train_epochs", "40", "--output_dir", str(student := tmp_path / "student")])
-    assert "held-out data: 1" in capsys.readouterr().err
+    printed = capsys.readouterr()
+    assert "held-out data: 1" in printed.err and "For real training, leave out --source @sample." in printed.out
     found = [
         [[p.text for p in d.predicates] for d in zp_hf.pipeline(own)(TEXTS)] for own in (student, trained_analyzer)
     ]

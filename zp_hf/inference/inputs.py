@@ -118,16 +118,16 @@ class TextFiles:
         field = self.field or ("messages" if "messages" in record and "text" not in record else "text")
         if not isinstance(value := record.get(field), str | list):
             raise ZpError(f"{place}: there is no string or list of messages named {field!r}. Name it with --field.")
-        if not ("sentences" in record and "predicates" in record):
-            # Messages may have fields of their own, so they are kept too.
-            return self._request(record, record.pop(field) if isinstance(value, str) else value, place, default_id)
+        # Messages may have fields of their own, so they are kept too.
         content: Any = record.pop(field) if isinstance(value, str) else value
-        if field == "text" and (record.get("turns") or record.get("markup")):
-            try:
-                content = replace(Document.from_dict(record | {"text": value}), extra={})
-            except ZpError as error:
-                raise ZpError(f"{place}: {error}") from None
-        return self._request({k: v for k, v in record.items() if k not in _ANALYSIS}, content, place, default_id)
+        if "sentences" in record and "predicates" in record:
+            if field == "text" and (record.get("turns") or record.get("markup")):
+                try:
+                    content = replace(Document.from_dict(record | {"text": value}), extra={})
+                except ZpError as error:
+                    raise ZpError(f"{place}: {error}") from None
+            record = {name: own for name, own in record.items() if name not in _ANALYSIS}
+        return self._request(record, content, place, default_id)
 
     def _request(self, fields: dict[str, Any], content: Any, place: str, default_id: str) -> Request:
         try:

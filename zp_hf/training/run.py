@@ -31,7 +31,7 @@ from zp_hf.training.training_arguments import ZeroPronounTrainingArguments
 
 _TRIAL_NOTICE = (
     "This was a TRIAL RUN on a small model-labelled sample. It shows that the set-up works; the scores say nothing "
-    "about real text.\nFor real training, run: accelerate launch recipes/train_{}.py"
+    "about real text.\nFor real training, "
 )
 # A resumed run may change these. They do not change what is learnt.
 _FREE_SETTINGS = (
@@ -83,8 +83,9 @@ def train(
         if prefix != "eval":
             say(f"\nScores on {title_of(prefix)}:\n\n{format_scores(scores)}")
     say(f"\nThe model is in {folder}.")
-    if SAMPLE in data_args.sources and recipe.name in RECIPES:
-        say(_TRIAL_NOTICE.format(recipe.name))
+    if SAMPLE in data_args.sources:
+        script = f"run: accelerate launch recipes/train_{recipe.name}.py"
+        say(_TRIAL_NOTICE + (script if recipe.name in RECIPES else f"leave out --source {SAMPLE}."))
     if args.push_to_hub:
         upload = f"hf upload {trainer.hub_model_id} {shlex.quote(str(folder))} --exclude 'checkpoint-*' --exclude '_*'"
         with explained_push(trainer.hub_model_id, then=f"upload the saved model with: {upload}"):
