@@ -39,6 +39,13 @@ def test_the_driving_sets_quirks_are_repaired_and_reported(ddqa_rows, caplog):
     assert all(line in report for line in ("offsets corrected: 1", "made distinct: 1", "emptied: 2"))
 
 
+@pytest.mark.parametrize("start", [3, "3", 3.0, " ３"])
+def test_an_offset_picks_its_occurrence_however_the_number_is_written(tmp_path, start):
+    (tmp_path / "train.json").write_text(squad("馬だ。馬だ。", answer("馬", start)), encoding="utf-8")
+    (row,) = zp_hf.load_dataset("rc_qa", data_dir=tmp_path, split="train")
+    assert row["answers"] == {"text": ["馬"], "answer_start": [3]}
+
+
 def test_a_partial_archive_gives_each_dataset_its_own_files_and_no_leak(tmp_path, checkout, capsys):
     files = {
         "PAS-QA-NOM_train": squad("著者は以下の文章を書きました。猫だ。", answer("著者", 0)),

@@ -17,7 +17,16 @@ def test_every_form_gives_the_same_vectors(tmp_path, name):
     assert {word: own.tolist() for word, own in read_word2vec(path)} == {"パン": [1, SPACES], "EV": [-0.5, 4]}
 
 
-def test_a_cut_file_is_refused(tmp_path):
-    (tmp_path / "v.bin").write_bytes(BINARY[:-4])
-    with pytest.raises(ZpError, match="word 2 has 1 numbers"):
-        list(read_word2vec(tmp_path / "v.bin"))
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("v.bin", BINARY[:-4], "word 2 has 1 numbers"),
+        ("v.txt", b"", "its first line is not"),
+        ("v.txt", b"EV -0.5 4\n", "its first line is not"),
+        ("v.txt", TEXT + b"\nAI 1 2\n", "more than the 2 words"),
+    ],
+)
+def test_a_file_that_does_not_fit_its_first_line_is_refused(tmp_path, name, data, cause):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(ZpError, match=cause):
+        list(read_word2vec(tmp_path / name))

@@ -14,6 +14,8 @@ from zp_hf.files.jsonl import SURROGATE, parse_json
 from zp_hf.files.sources import SourceFile
 from zp_hf.japanese.questions import preface_length
 
+_OFFSET = re.compile(r"\s*(\d{1,9})(?:\.0*)?\s*")  # a spreadsheet or a data frame may have made text or a float of it
+
 
 @dataclass
 class SquadData:
@@ -111,8 +113,8 @@ def _locate(context: str, text: Any, start: Any) -> tuple[str, int] | None:
     """Find the occurrence of an answer that is nearest to its stated offset."""
     if not isinstance(text, str) or not text:
         return None
-    stated = start if isinstance(start, int) else 0
-    if stated >= 0 and context.startswith(text, stated):
+    stated = int(whole[1]) if (whole := _OFFSET.fullmatch(str(start))) else 0
+    if context.startswith(text, stated):
         return text, stated
     starts = [match.start() for match in re.finditer(re.escape(text), context)]
     return (text, min(starts, key=lambda found: abs(found - stated))) if starts else None

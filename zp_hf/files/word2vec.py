@@ -16,7 +16,9 @@ def read_word2vec(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
     """Yield each word and its vector. A file with `.bin` in its name is binary, and either kind may be compressed."""
     try:
         with LocalFileSystem().open(str(path.absolute()), compression="infer") as file:
-            count, size = map(int, file.readline().decode("utf-8-sig").split())
+            if len(header := file.readline().decode("utf-8-sig").split()) != 2:
+                raise ValueError("its first line is not the number of words and their size")
+            count, size = map(int, header)
             for number in range(1, count + 1):
                 if ".bin" in path.suffixes:
                     word = b"".join(takewhile(b" ".__ne__, iter(partial(file.read, 1), b""))).lstrip(b"\n")
@@ -27,5 +29,7 @@ def read_word2vec(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
                 if len(vector) != size:
                     raise ValueError(f"word {number:,} has {len(vector):,} numbers, not {size:,}")
                 yield word.decode(), vector
+            if any(map(bytes.strip, file)):
+                raise ValueError(f"it has more than the {count:,} words that its first line says")
     except (ValueError, EOFError) as error:
         raise ZpError(f"{path}: this is no word2vec file ({error}). Give UTF-8 text, or binary as *.bin.") from None
