@@ -32,6 +32,9 @@ def test_a_reader_learns_to_answer_and_to_abstain(trained_reader, capsys):
         json.loads(capsys.readouterr().out).items()
         <= json.loads((trained_reader / "results.json").read_text())["test"].items()
     )
+    main(["evaluate", "--predictions", saved, saved, "--dataset", "pas_qa", "--source", "@sample", "--json"])
+    scores = json.loads(capsys.readouterr().out)
+    assert scores["comparison"]["answered"] == {"f1": [scores["answered_f1"]] * 2, "interval": [0, 0], "p": 1}
 
 
 def test_the_pipeline_asks_a_reader_the_papers_questions_about_the_last_four_sentences(trained_reader):

@@ -14,9 +14,11 @@ from zp_hf.evaluation.error_page import error_page
 from zp_hf.evaluation.predictions import PredictionFile, write_predictions
 from zp_hf.evaluation.pronouns import has_pronouns
 from zp_hf.evaluation.raw_text import raw_texts
-from zp_hf.evaluation.report import compare, error_report, format_comparison, format_report, outcomes_of
+from zp_hf.evaluation.reading import answer_counts
+from zp_hf.evaluation.report import error_report, format_report, outcomes_of, pronoun_counts
 from zp_hf.evaluation.scoring import score
-from zp_hf.evaluation.tables import format_scores
+from zp_hf.evaluation.significance import compare
+from zp_hf.evaluation.tables import format_comparison, format_scores
 from zp_hf.files.writing import write_whole
 from zp_hf.inference.pipeline import TextPipeline, pipeline
 from zp_hf.models.annotator import Annotator
@@ -51,21 +53,25 @@ def run(args: Namespace) -> None:
     results: dict[str, Any] = score(gold, systems[0])
     if not results:
         raise ZpError(f"{args.source or 'Keyaki'} has no layer that this model predicts. Give another --source.")
-    if (args.report or args.html or len(systems) > 1) and not all(has_pronouns(gold, own) for own in systems):
+    compares_pronouns = len(systems) > 1 and not is_reading
+    if (args.report or args.html or compares_pronouns) and not all(has_pronouns(gold, own) for own in systems):
         raise ZpError(
-            "--report, --html and comparing files are for zero pronouns. Give a model and a source with those."
+            "--report and --html are for zero pronouns, and comparing files is for those or for questions. Give a "
+            "model and a source with those."
         )
     if args.save_predictions:
         write_predictions(args.save_predictions, gold, systems[0])
     if annotator and "predicates" in annotator.processor.layers:
         found = TextPipeline(annotator)(raw_texts(gold, CONFIGS[config].by_sentence))
         results |= {f"raw_text_{name}": value for name, value in score(gold, found, from_text=True).items()}
-    if args.report or args.html or len(systems) > 1:
-        outcomes = [outcomes_of(gold, own) for own in systems]
-        results |= {"report": error_report(outcomes[0])} if args.report else {}
-        results |= {"comparison": compare(*outcomes)} if len(outcomes) > 1 else {}
-        if args.html:
-            write_whole(args.html, error_page(outcomes[0]))
+    outcomes = outcomes_of(gold, systems[0]) if args.report or args.html else []
+    if args.report:
+        results["report"] = error_report(outcomes)
+    if args.html:
+        write_whole(args.html, error_page(outcomes))
+    if len(systems) > 1:
+        counts = (answer_counts(gold, own) if is_reading else pronoun_counts(outcomes_of(gold, own)) for own in systems)
+        results["comparison"] = compare(*counts)
     parts = [f"{title}\n\n{table}" for key, title in _TITLES.items() if (table := format_scores(results, key))]
     parts += [layout(results[key]) for key, layout in _LAYOUTS.items() if key in results]
     print(json.dumps(results) if args.json else "\n\n".join(parts))

@@ -1,13 +1,16 @@
 """Score answers in words. SQuAD's own normalisation and word F1 are made for English."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
+import numpy as np
+
 from zp_hf.document import Document
 from zp_hf.evaluation.counting import measures
+from zp_hf.evaluation.significance import Counts
 from zp_hf.japanese.questions import EXOPHOR_WORDS
 from zp_hf.schema import Case, Exophor
 
@@ -15,6 +18,7 @@ Asked = tuple[str, Sequence[str], str | None]
 """A question's answer, its right answers and its case."""
 
 _Z = 1.96
+_PREFIXES = {"": None, **{f"{case.name.lower()}_": case for case in Case}}
 
 
 def normalize(answer: str) -> str:
@@ -50,17 +54,36 @@ def score_reading(questions: Sequence[Asked]) -> dict[str, float]:
     `author_baseline` is the exact match of always answering 著者. `answered_f1` weighs answers against abstaining.
     """
     scores: dict[str, float] = {}
-    for prefix, case in {"": None, **{f"{case.name.lower()}_": case for case in Case}}.items():
-        if pairs := [(answer, right) for answer, right, own in questions if case in (None, own)]:
-            hits = sum(exact_match(answer, texts) for answer, texts in pairs if texts)
+    for prefix, case in _PREFIXES.items():
+        if pairs := _of_case(questions, case):
             own = {
                 "questions": len(pairs),
                 "exact_match": fmean(exact_match(*pair) for pair in pairs),
                 "character_f1": fmean(character_f1(*pair) for pair in pairs),
                 "author_baseline": fmean(exact_match(EXOPHOR_WORDS[Exophor.AUTHOR], texts) for _, texts in pairs),
-            } | measures("answered", hits, sum(bool(a) for a, _ in pairs), sum(bool(texts) for _, texts in pairs))
+            } | measures("answered", *_counted(pairs))
             scores |= {prefix + name: value for name, value in own.items()}
     return scores
+
+
+def answer_counts(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, Counts]:
+    """Count the answers to each passage's questions, and to those of each case, for `compare`."""
+    passages = defaultdict[str, list[Asked]](list)
+    for one, other in zip(gold, predicted, strict=True):
+        passages[one.text] += asked([one], [other])
+    counts = {
+        prefix: [_counted(_of_case(own, case)) for own in passages.values()] for prefix, case in _PREFIXES.items()
+    }
+    return {f"{prefix}answered": np.array(own) for prefix, own in counts.items() if any(map(any, own))}
+
+
+def _of_case(questions: Sequence[Asked], case: str | None) -> list[tuple[str, Sequence[str]]]:
+    return [(answer, right) for answer, right, own in questions if case in (None, own)]
+
+
+def _counted(pairs: Sequence[tuple[str, Sequence[str]]]) -> tuple[int, int, int]:
+    hits = sum(exact_match(answer, texts) for answer, texts in pairs if texts)
+    return hits, sum(bool(answer) for answer, _ in pairs), sum(bool(texts) for _, texts in pairs)
 
 
 def wilson_interval(share: float, count: float) -> tuple[float, float]:

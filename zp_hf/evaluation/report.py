@@ -1,4 +1,4 @@
-"""Where zero pronoun answers go wrong: Tables 2 and 5 of Iwata et al., genres, intervals, and two systems compared."""
+"""Where zero pronoun answers go wrong: Tables 2 and 5 of Iwata et al., genres and intervals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,9 +9,8 @@ import numpy as np
 
 from zp_hf.corpora.rows import Row, to_rows
 from zp_hf.document import Document
-from zp_hf.evaluation.counting import f1
 from zp_hf.evaluation.pronouns import Verdict, count, score_verdicts, tasks_of
-from zp_hf.evaluation.significance import Counts, bootstrap_interval, paired_p_value
+from zp_hf.evaluation.significance import Counts, bootstrap_interval
 from zp_hf.evaluation.tables import TASKS, format_table
 from zp_hf.schema import NONE
 
@@ -107,27 +106,9 @@ def format_report(report: dict[str, Any]) -> str:
     return "\n\n".join(f"{title}\n\n{table}" for title, table in parts.items())
 
 
-def compare(first: Sequence[Outcome], second: Sequence[Outcome]) -> dict[str, dict[str, Any]]:
-    """For each task that both systems do, give their F1, the interval of the first's lead, and a paired test."""
-    comparison = {}
-    for task in tasks_of([o.predicted for o in first]):
-        if task in tasks_of([o.predicted for o in second]):
-            one, other = _counts(first, task), _counts(second, task)
-            comparison[task] = {
-                "f1": [float(f1(counts.sum(axis=0))) for counts in (one, other)],
-                "interval": bootstrap_interval(one, other),
-                "p": paired_p_value(one, other),
-            }
-    return comparison
-
-
-def format_comparison(comparison: dict[str, dict[str, Any]]) -> str:
-    """Lay out the result of `compare`."""
-    rows = [
-        [TASKS[task], *map(_percent, own["f1"]), " to ".join(map(_percent, own["interval"])), f"{own['p']:.4f}"]
-        for task, own in comparison.items()
-    ]
-    return format_table(["F1", "first", "second", "95% interval of the lead", "p"], rows)
+def pronoun_counts(outcomes: Sequence[Outcome]) -> dict[str, Counts]:
+    """Count each task that a system does, for `compare`."""
+    return {task: _counts(outcomes, task) for task in tasks_of([o.predicted for o in outcomes])}
 
 
 def _counts(outcomes: Sequence[Outcome], task: str) -> Counts:

@@ -1,5 +1,8 @@
 """How sure an F1 score is. Passages are resampled whole, because the predicates of one are not independent."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +12,19 @@ Counts = NDArray[np.int64]
 """A row for each passage: the right answers, all answers, and the gold ones."""
 
 _ROUNDS = 2000
+
+
+def compare(first: Mapping[str, Counts], second: Mapping[str, Counts]) -> dict[str, dict[str, Any]]:
+    """For each task that both systems do, give their F1, the interval of the first's lead, and a paired test."""
+    return {
+        task: {
+            "f1": [float(f1(counts.sum(axis=0))) for counts in (one, other)],
+            "interval": bootstrap_interval(one, other),
+            "p": paired_p_value(one, other),
+        }
+        for task, one in first.items()
+        if (other := second.get(task)) is not None
+    }
 
 
 def bootstrap_interval(counts: Counts, other: Counts | None = None) -> tuple[float, float]:

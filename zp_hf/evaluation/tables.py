@@ -1,6 +1,7 @@
 """Lay out scores as Markdown tables of percentages, which also read well in a terminal."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from tabulate import tabulate
 
@@ -64,6 +65,16 @@ def _format_reading(scores: Mapping[str, float], prefix: str) -> str:
     return format_table(
         ["", "questions", "exact match", "95% interval", "character F1", "answer F1", "always 著者"], rows
     )
+
+
+def format_comparison(comparison: Mapping[str, Mapping[str, Any]]) -> str:
+    """Lay out the result of `compare`."""
+    titles = TASKS | {f"{name}_answered": f"answer {case}" for case, name in CASE_NAMES.items()}
+    rows = []
+    for task, own in comparison.items():
+        first, second, low, high = (f"{100 * share:.1f}" for share in (*own["f1"], *own["interval"]))
+        rows.append([titles[task], first, second, f"{low} to {high}", f"{own['p']:.4f}"])
+    return format_table(["F1", "first", "second", "95% interval of the lead", "p"], rows)
 
 
 def format_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
