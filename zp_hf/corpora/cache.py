@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from zp_hf.files.writing import new_folder
 
-CONVERTER_VERSION = 5
+CONVERTER_VERSION = 6
 """Raise this whenever the same source would give other rows, other Documents or another summary."""
 
 
