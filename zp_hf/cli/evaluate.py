@@ -53,8 +53,8 @@ def run(args: Namespace) -> None:
     results: dict[str, Any] = score(gold, systems[0])
     if not results:
         raise ZpError(f"{args.source or 'Keyaki'} has no layer that this model predicts. Give another --source.")
-    compares_pronouns = len(systems) > 1 and not is_reading
-    if (args.report or args.html or compares_pronouns) and not all(has_pronouns(gold, own) for own in systems):
+    needs_pronouns = args.report or args.html or (len(systems) > 1 and not is_reading)
+    if needs_pronouns and not all(has_pronouns(gold, own) for own in systems):
         raise ZpError(
             "--report and --html are for zero pronouns, and comparing files is for those or for questions. Give a "
             "model and a source with those."
@@ -64,13 +64,13 @@ def run(args: Namespace) -> None:
     if annotator and "predicates" in annotator.processor.layers:
         found = TextPipeline(annotator)(raw_texts(gold, CONFIGS[config].by_sentence))
         results |= {f"raw_text_{name}": value for name, value in score(gold, found, from_text=True).items()}
-    outcomes = outcomes_of(gold, systems[0]) if args.report or args.html else []
+    outcomes = [outcomes_of(gold, own) for own in systems] if needs_pronouns else []
     if args.report:
-        results["report"] = error_report(outcomes)
+        results["report"] = error_report(outcomes[0])
     if args.html:
-        write_whole(args.html, error_page(outcomes))
+        write_whole(args.html, error_page(outcomes[0]))
     if len(systems) > 1:
-        counts = (answer_counts(gold, own) if is_reading else pronoun_counts(outcomes_of(gold, own)) for own in systems)
+        counts = (answer_counts(gold, own) for own in systems) if is_reading else map(pronoun_counts, outcomes)
         results["comparison"] = compare(*counts)
     parts = [f"{title}\n\n{table}" for key, title in _TITLES.items() if (table := format_scores(results, key))]
     parts += [layout(results[key]) for key, layout in _LAYOUTS.items() if key in results]
