@@ -9,9 +9,7 @@ a model that is loaded. The command's time is from its start to its end, with th
 import argparse
 import csv
 import json
-import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,13 +18,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import requests
+from serving import COMMAND, running_server
 
 import zp_hf
 from zp_hf.corpora.corpus import Corpus
 from zp_hf.evaluation.tables import format_table
 from zp_hf.ready import READY
-
-COMMAND = [sys.executable, "-c", "from zp_hf.cli import main; main()"]
 
 
 class Input(NamedTuple):
@@ -72,8 +69,10 @@ def main() -> None:
     lines = [own.text_of(sentence) for own in Corpus.open("@kwdlc").documents("test") for sentence in own.sentences]
     sizes = [inputs(lines[-args.sentences :]), inputs(lines[: 10 * args.sentences])]
     analyze, session = zp_hf.pipeline(args.model), requests.Session()
-    serve = [*COMMAND, "serve", args.model, "--port", "0", "--max_characters", "1000000"]
-    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_server(args.model, "--max_characters", "1000000") as (port, _),
+    ):
 
         def in_python(own: Input) -> None:
             for document in analyze(own.texts, markup=own.markup):
@@ -87,24 +86,20 @@ def main() -> None:
             """One client sends each document when it has the answer to the one before."""
             for text in own.texts:
                 body = {"text" if isinstance(text, str) else "messages": text, "markup": own.markup}
-                session.post(f"{address}analyze", json=body).raise_for_status()
+                session.post(f"http://127.0.0.1:{port}/analyze", json=body).raise_for_status()
 
         def seconds(way: Callable[[Input], None], own: Input) -> str:
             start = time.perf_counter()
             way(own)
             return f"{time.perf_counter() - start:.1f}"
 
-        try:
-            address = re.findall(r"http://\S+?:\d+/", next(iter(server.stdout or ())))[0]
-            ways = {"Python": in_python, "command": as_command, "HTTP": over_http}
-            for way in ways.values():
-                way(Input(".txt", ["姉がパンを買った。すぐ食べた。"]))
-            rows = [
-                [name, *(", ".join(seconds(way, size[name]) for size in sizes) for way in ways.values())]
-                for name in sizes[0]
-            ]
-        finally:
-            server.kill()
+        ways = {"Python": in_python, "command": as_command, "HTTP": over_http}
+        for way in ways.values():
+            way(Input(".txt", ["姉がパンを買った。すぐ食べた。"]))
+        rows = [
+            [name, *(", ".join(seconds(way, size[name]) for size in sizes) for way in ways.values())]
+            for name in sizes[0]
+        ]
     print(format_table([f"{args.sentences:,} and {10 * args.sentences:,} sentences", *ways], rows))
 
 

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import psutil
@@ -25,8 +26,19 @@ from zp_hf.ready import READY
 from zp_hf.web.api import Asked, answer
 from zp_hf.web.apps import as_json
 
+COMMAND = [sys.executable, "-c", "from zp_hf.cli import main; main()"]
 CLIENTS, ROUNDS = 16, 5
 HEAD = b"POST /analyze HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+
+
+@contextmanager
+def running_server(*words: str) -> Iterator[tuple[int, int]]:
+    """Run `zp-hf serve` within this block, and give its port and its process ID."""
+    with subprocess.Popen([*COMMAND, "serve", *words, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield int(re.findall(r":(\d+)/", next(iter(server.stdout or ())))[0]), server.pid
+        finally:
+            server.kill()
 
 
 def chats(count: int, first: int) -> list[list[dict[str, str]]]:
@@ -61,28 +73,23 @@ def main() -> None:
     parser.add_argument("model", nargs="?", default=READY)
     parser.add_argument("--requests", type=int, default=10_000)
     args = parser.parse_args()
-    command = [sys.executable, "-c", "from zp_hf.cli import main; main()", "serve", args.model, "--port", "0"]
     analyze, count = zp_hf.pipeline(args.model), args.requests // ROUNDS
     analyze(chats(100, 0))
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            port = int(re.findall(r":(\d+)/", next(iter(server.stdout or ())))[0])
-            alone = statistics.median(asyncio.run(client(port, iter(chats(200, 0)))))
-            print(f"One short chat, warm: {1000 * alone:.1f} ms")
-            for number in range(ROUNDS):
-                texts, start = chats(count, number * count), time.perf_counter()
-                for document in analyze(iter(texts)):
-                    as_json(answer(Asked(), document))
-                middle = time.perf_counter()
-                asyncio.run(crowd(port, iter(texts)))
-                own, served = count / (middle - start), count / (time.perf_counter() - middle)
-                memory = psutil.Process(server.pid).memory_info().rss / 1e6
-                print(
-                    f"After {(number + 1) * count:,} requests: {served:.0f} a second, which is {served / own:.0%} of "
-                    f"the pipeline's {own:.0f}. The server holds {memory:.0f} MB."
-                )
-        finally:
-            server.kill()
+    with running_server(args.model) as (port, pid):
+        alone = statistics.median(asyncio.run(client(port, iter(chats(200, 0)))))
+        print(f"One short chat, warm: {1000 * alone:.1f} ms")
+        for number in range(ROUNDS):
+            texts, start = chats(count, number * count), time.perf_counter()
+            for document in analyze(iter(texts)):
+                as_json(answer(Asked(), document))
+            middle = time.perf_counter()
+            asyncio.run(crowd(port, iter(texts)))
+            own, served = count / (middle - start), count / (time.perf_counter() - middle)
+            memory = psutil.Process(pid).memory_info().rss / 1e6
+            print(
+                f"After {(number + 1) * count:,} requests: {served:.0f} a second, which is {served / own:.0%} of "
+                f"the pipeline's {own:.0f}. The server holds {memory:.0f} MB."
+            )
 
 
 if __name__ == "__main__":
